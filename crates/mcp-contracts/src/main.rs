@@ -1,0 +1,3 @@
+//! The `mcp-contracts` command.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `pulse-mcp` command.
+
+fn main() {}
