@@ -1,1 +1,42 @@
-//! Compares and lints tool contracts.
+//! Tells whether a change to a tool contract breaks callers or moves a permission, and finds
+//! what real MCP clients refuse. It reads no file and opens no connection: you bring the JSON.
+//!
+//! A [`Contract`] is an admin schema document, a Pulse manifest or any server's `tools/list`.
+//!
+//! ```
+//! use contract_diff::{Contract, Format, Severity, diff};
+//! use serde_json::json;
+//!
+//! let tools = |most| json!([{"name": "search", "inputSchema": {
+//!     "type": "object",
+//!     "properties": {"limit": {"type": "integer", "maximum": most}},
+//! }}]);
+//! let (old, new) = (tools(100), tools(50));
+//!
+//! let report = diff(&Contract::read(&old)?, &Contract::read(&new)?)?;
+//! assert_eq!(report.worst(), Some(Severity::Breaking));
+//! assert_eq!(report.changes[0].rule, "bound-tightened");
+//! assert_eq!(report.changes[0].path, "input.limit");
+//! print!("{}", report.render(Format::Text));
+//! # Ok::<(), contract_diff::Error>(())
+//! ```
+
+mod contract;
+mod diff;
+mod error;
+mod ignore;
+mod json;
+mod lint;
+mod render;
+mod report;
+mod rules;
+mod schema;
+mod text;
+
+pub use contract::{Contract, Kind};
+pub use diff::diff;
+pub use error::Error;
+pub use ignore::{IgnoreEntry, IgnoreList};
+pub use lint::lint;
+pub use render::Format;
+pub use report::{Change, Diff, Ignored, Level, Lint, Problem, Severity, ToolSize};

@@ -1,0 +1,243 @@
+//! What an entry states, wherever its format states it.
+
+use std::{borrow::Cow, collections::BTreeSet};
+
+use serde_json::Value;
+
+use super::{Entry, Role, route::Route, shapes};
+use crate::json;
+
+/// The keys that lead from an entry to one of its values.
+pub(crate) type Place = &'static [&'static str];
+
+const PULSE: &str = "pulse.capability";
+const SCOPES: &[Place] = &[
+    &["access", "oauthScopes"],
+    &["oauthScopes"],
+    &["requiredTokenScopes"],
+    &["requiredOAuthScopes"],
+    &["scope"],
+    &["_meta", PULSE, "scope"],
+];
+const SECURITY_SCHEMES: &[Place] = &[&["securitySchemes"], &["_meta", "securitySchemes"]];
+const CAPABILITIES: &[Place] = &[
+    &["access", "capabilities"],
+    &["requiredCapability"],
+    &["_meta", "plasius/requiredCapability"],
+];
+const FLAGS: &[Place] = &[
+    &["access", "rolloutFlags"],
+    &["rolloutFlag"],
+    &["rollout", "requiredFeatureFlag"],
+    &["_meta", "plasius/rollout", "requiredFeatureFlag"],
+];
+const MODE: &[Place] = &[
+    &["access", "mode"],
+    &["actionMode"],
+    &["_meta", PULSE, "governance", "actionMode"],
+];
+const APPROVAL: &[Place] = &[
+    &["approvalPolicy"],
+    &["_meta", PULSE, "governance", "approvalPolicy"],
+];
+const IDENTITY_RESOLUTION: &[Place] = &[&["access", "identityResolution"]];
+const ERROR_CODES: &[Place] = &[&["errorCodes"], &["_meta", PULSE, "errorCodes"]];
+const METHOD: &[Place] = &[
+    &["execution", "method"],
+    &["method"],
+    &["_meta", PULSE, "route", "method"],
+];
+const PATH: &[Place] = &[
+    &["execution", "path"],
+    &["path"],
+    &["uriTemplate"],
+    &["uri"],
+    &["_meta", PULSE, "route", "path"],
+];
+const BINDINGS: &[Place] = &[&["execution", "pathParameters"]];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Mode {
+    Read,
+    Mixed,
+    Write,
+}
+
+/// MCP's annotations, with the protocol's defaults.
+pub(crate) struct Hints {
+    pub(crate) read_only: Option<bool>,
+    pub(crate) destructive: bool,
+    pub(crate) idempotent: bool,
+    pub(crate) open_world: bool,
+}
+
+pub(crate) struct Facts<'a> {
+    pub(crate) input: Option<Cow<'a, Value>>,
+    pub(crate) output: Option<Cow<'a, Value>>,
+    pub(crate) route: Option<Route<'a>>,
+    pub(crate) scopes: BTreeSet<&'a str>,
+    pub(crate) capabilities: BTreeSet<&'a str>,
+    pub(crate) flags: BTreeSet<&'a str>,
+    pub(crate) exclusions: BTreeSet<&'a str>,
+    pub(crate) error_codes: BTreeSet<&'a str>,
+    pub(crate) mode: Mode,
+    pub(crate) hints: Hints,
+    pub(crate) needs_plan: bool,
+    pub(crate) available: bool,
+    /// The places that were understood. All others are compared as plain JSON.
+    pub(crate) understood: Vec<Place>,
+}
+
+impl<'a> Facts<'a> {
+    pub(crate) fn of(entry: &Entry<'a>) -> Self {
+        let mut reader = Reader::new(entry.value);
+        reader.first(&[&["name"]], |name| (name == entry.name).then_some(()));
+        reader.choice(IDENTITY_RESOLUTION, &[("not-available", ())]);
+        let (input, output) = reader.schemas(entry.role);
+        let route = reader.route();
+        let hints = reader.hints();
+        let approvals = [("", false), ("scope_only", false), ("action_plan", true)];
+        let availability = [("existing", true), ("near-future", false)];
+        Self {
+            input,
+            output,
+            scopes: reader.scopes(),
+            capabilities: reader.names(CAPABILITIES),
+            flags: reader.names(FLAGS),
+            exclusions: reader.names(&[&["privacy", "excludes"]]),
+            error_codes: reader.names(ERROR_CODES),
+            mode: reader.mode(&hints, route.as_ref()),
+            needs_plan: reader.choice(APPROVAL, &approvals).unwrap_or(false),
+            available: reader
+                .choice(&[&["availability"]], &availability)
+                .unwrap_or(true),
+            route,
+            hints,
+            understood: reader.understood,
+        }
+    }
+
+    /// Whether a caller can give an input of this name. Without a schema, any can be given.
+    pub(crate) fn takes(&self, name: &str) -> bool {
+        let declares = |schema: &Value| crate::schema::declares(schema, name);
+        self.input.as_deref().is_none_or(declares)
+    }
+}
+
+type Schemas<'a> = (Option<Cow<'a, Value>>, Option<Cow<'a, Value>>);
+
+/// Reads values by their place, and remembers which it understood.
+pub(crate) struct Reader<'a> {
+    entry: &'a Value,
+    pub(crate) understood: Vec<Place>,
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(entry: &'a Value) -> Self {
+        let understood = Vec::new();
+        Self { entry, understood }
+    }
+
+    fn take<T>(&mut self, place: Place, read: impl Fn(&'a Value) -> Option<T>) -> Option<T> {
+        let value = place
+            .iter()
+            .try_fold(self.entry, |value, key| value.get(key))?;
+        let fact = read(value).filter(|_| !value.is_null())?;
+        self.understood.push(place);
+        Some(fact)
+    }
+
+    fn first<T>(&mut self, places: &[Place], read: impl Fn(&'a Value) -> Option<T>) -> Option<T> {
+        places.iter().find_map(|place| self.take(place, &read))
+    }
+
+    fn choice<T: Copy>(&mut self, places: &[Place], words: &[(&str, T)]) -> Option<T> {
+        self.first(places, |value| {
+            Some(words.iter().find(|(word, _)| value == word)?.1)
+        })
+    }
+
+    /// The union of all statements, so that restating one is no change.
+    fn names(&mut self, places: &[Place]) -> BTreeSet<&'a str> {
+        let read = |value: &'a Value| {
+            value
+                .as_str()
+                .map(|name| vec![name])
+                .or(json::strings(value))
+        };
+        let stated = places.iter().filter_map(|place| self.take(place, read));
+        stated.flatten().filter(|name| !name.is_empty()).collect()
+    }
+
+    /// Several schemes are alternatives, so only a lone one says what is required.
+    fn scopes(&mut self) -> BTreeSet<&'a str> {
+        let lone_scheme = |schemes: &'a Value| match schemes.as_array()?.as_slice() {
+            [only] if only["type"] == "oauth2" && only.as_object()?.len() == 2 => {
+                json::strings(&only["scopes"]).filter(|scopes| !scopes.is_empty())
+            }
+            _ => None,
+        };
+        let mut scopes = self.names(SCOPES);
+        for place in SECURITY_SCHEMES {
+            scopes.extend(self.take(place, lone_scheme).into_iter().flatten());
+        }
+        scopes
+    }
+
+    pub(crate) fn fields(&mut self, place: Place) -> Option<Cow<'a, Value>> {
+        let fields = self.take(place, Value::as_object)?;
+        Some(Cow::Owned(shapes::fields_schema(fields).into()))
+    }
+
+    fn schemas(&mut self, role: Role) -> Schemas<'a> {
+        match role {
+            Role::Action => (self.fields(&["input"]), self.fields(&["output"])),
+            Role::Tool | Role::Resource => (
+                self.take(&["inputSchema"], Some).map(Cow::Borrowed),
+                self.take(&["outputSchema"], Some).map(Cow::Borrowed),
+            ),
+            Role::Prompt => {
+                let fields = self.take(&["arguments"], shapes::argument_fields);
+                let schema = shapes::fields_schema(&fields.unwrap_or_default());
+                (Some(Cow::Owned(schema.into())), None)
+            }
+        }
+    }
+
+    fn route(&mut self) -> Option<Route<'a>> {
+        let names = |value: &'a Value| {
+            value
+                .as_object()
+                .filter(|o| o.values().all(Value::is_string))
+        };
+        Some(Route {
+            path: self.first(PATH, Value::as_str)?,
+            method: self.first(METHOD, Value::as_str).map(str::to_uppercase),
+            bindings: self.first(BINDINGS, names),
+        })
+    }
+
+    fn hints(&mut self) -> Hints {
+        let mut hint = |place| self.take(place, Value::as_bool);
+        Hints {
+            read_only: hint(&["annotations", "readOnlyHint"]),
+            destructive: hint(&["annotations", "destructiveHint"]).unwrap_or(true),
+            idempotent: hint(&["annotations", "idempotentHint"]).unwrap_or(false),
+            open_world: hint(&["annotations", "openWorldHint"]).unwrap_or(true),
+        }
+    }
+
+    fn mode(&mut self, hints: &Hints, route: Option<&Route>) -> Mode {
+        let words = [
+            ("read", Mode::Read),
+            ("read-only", Mode::Read),
+            ("mixed", Mode::Mixed),
+            ("write", Mode::Write),
+            ("mutation", Mode::Write),
+        ];
+        let fetches = route.is_some_and(|route| route.method.as_deref().is_none_or(|m| m == "GET"));
+        let reads = hints.read_only.unwrap_or(fetches);
+        let implied = if reads { Mode::Read } else { Mode::Write };
+        self.choice(MODE, &words).unwrap_or(implied)
+    }
+}

@@ -1,0 +1,212 @@
+//! Compares two versions of one tool, resource or prompt.
+
+use std::{cmp::Ordering, collections::BTreeSet};
+
+use super::{Log, rest};
+use crate::{
+    contract::{
+        Entry,
+        facts::{Facts, Mode},
+    },
+    rules::{self, Direction, Rule},
+    text::{join, quote},
+};
+
+pub(super) fn compare(log: &mut Log, before: &Entry<'_>, after: &Entry<'_>) {
+    let (old, new) = (&Facts::of(before), &Facts::of(after));
+    log.schemas(
+        "input",
+        Direction::Input,
+        old.input.as_deref(),
+        new.input.as_deref(),
+    );
+    log.schemas(
+        "output",
+        Direction::Output,
+        old.output.as_deref(),
+        new.output.as_deref(),
+    );
+    route(log, old, new);
+    SCOPES.compare(log, &old.scopes, &new.scopes);
+    CAPABILITIES.compare(log, &old.capabilities, &new.capabilities);
+    FLAGS.compare(log, &old.flags, &new.flags);
+    EXCLUSIONS.compare(log, &old.exclusions, &new.exclusions);
+    ERROR_CODES.compare(log, &old.error_codes, &new.error_codes);
+    APPROVAL.compare(log, old.needs_plan, new.needs_plan);
+    AVAILABILITY.compare(log, old.available, new.available);
+    behaviour(log, old, new);
+    rest::compare(
+        log,
+        (before.value, &old.understood),
+        (after.value, &new.understood),
+    );
+}
+
+/// A rule and its sentence.
+type Outcome = (&'static Rule, &'static str);
+
+/// A set of names; each sentence is finished by the name that came or went.
+struct Names {
+    path: &'static str,
+    added: Outcome,
+    removed: Outcome,
+}
+
+const SCOPES: Names = Names {
+    path: "access.scopes",
+    added: (rules::SCOPE_ADDED, "Callers now need the scope"),
+    removed: (rules::SCOPE_REMOVED, "Callers no longer need the scope"),
+};
+const CAPABILITIES: Names = Names {
+    path: "access.capabilities",
+    added: (rules::CAPABILITY_ADDED, "Callers now need the capability"),
+    removed: (
+        rules::CAPABILITY_REMOVED,
+        "Callers no longer need the capability",
+    ),
+};
+const FLAGS: Names = Names {
+    path: "access.flags",
+    added: (rules::FLAG_ADDED, "It now needs the flag"),
+    removed: (rules::FLAG_REMOVED, "It no longer needs the flag"),
+};
+const EXCLUSIONS: Names = Names {
+    path: "privacy.excludes",
+    added: (rules::EXCLUSION_ADDED, "Replies now exclude"),
+    removed: (rules::EXCLUSION_REMOVED, "Replies no longer exclude"),
+};
+const ERROR_CODES: Names = Names {
+    path: "errorCodes",
+    added: (rules::ERROR_CODE_ADDED, "It can now fail with"),
+    removed: (rules::ERROR_CODE_REMOVED, "It no longer fails with"),
+};
+
+impl Names {
+    fn compare(&self, log: &mut Log, old: &BTreeSet<&str>, new: &BTreeSet<&str>) {
+        for ((rule, words), has, lacks) in [(self.added, new, old), (self.removed, old, new)] {
+            for name in has.difference(lacks) {
+                log.add(
+                    rule,
+                    &join(self.path, name),
+                    format!("{words} {}.", quote(name)),
+                );
+            }
+        }
+    }
+}
+
+/// Something that is true or false of an entry.
+struct Switch {
+    path: &'static str,
+    on: Outcome,
+    off: Outcome,
+}
+
+const APPROVAL: Switch = Switch {
+    path: "approvalPolicy",
+    on: (
+        rules::APPROVAL_TIGHTENED,
+        "An approved plan now governs it, where a scope was enough.",
+    ),
+    off: (
+        rules::APPROVAL_WEAKENED,
+        "A scope is now enough, where an approved plan governed it.",
+    ),
+};
+const AVAILABILITY: Switch = Switch {
+    path: "availability",
+    on: (rules::TOOL_ADDED, "It is now available."),
+    off: (rules::TOOL_REMOVED, "It is no longer available."),
+};
+const READ_ONLY: Switch = Switch {
+    path: "annotations.readOnlyHint",
+    on: (rules::WRITE_BECAME_READ, "It is now marked as read-only."),
+    off: (
+        rules::READ_BECAME_WRITE,
+        "It is no longer marked as read-only.",
+    ),
+};
+const DESTRUCTIVE: Switch = Switch {
+    path: "annotations.destructiveHint",
+    on: (rules::BECAME_DESTRUCTIVE, "It may now destroy data."),
+    off: (
+        rules::ANNOTATION_STRENGTHENED,
+        "It is now marked as not destructive.",
+    ),
+};
+const IDEMPOTENT: Switch = Switch {
+    path: "annotations.idempotentHint",
+    on: (rules::ANNOTATION_STRENGTHENED, "It is now safe to repeat."),
+    off: (
+        rules::ANNOTATION_WEAKENED,
+        "It is no longer safe to repeat.",
+    ),
+};
+const OPEN_WORLD: Switch = Switch {
+    path: "annotations.openWorldHint",
+    on: (
+        rules::ANNOTATION_WEAKENED,
+        "It may now reach outside systems.",
+    ),
+    off: (
+        rules::ANNOTATION_STRENGTHENED,
+        "It no longer reaches outside systems.",
+    ),
+};
+
+impl Switch {
+    fn compare(&self, log: &mut Log, old: bool, new: bool) {
+        if old != new {
+            let (rule, message) = if new { self.on } else { self.off };
+            log.add(rule, self.path, message);
+        }
+    }
+}
+
+fn behaviour(log: &mut Log, old: &Facts, new: &Facts) {
+    let does = |facts: &Facts| match facts.mode {
+        Mode::Read => "read-only",
+        Mode::Mixed => "a read with side effects",
+        Mode::Write => "a write",
+    };
+    let message = || format!("It was {}, and is now {}.", does(old), does(new));
+    let marked = |facts: &Facts| facts.hints.read_only.unwrap_or(facts.mode == Mode::Read);
+    match new.mode.cmp(&old.mode) {
+        Ordering::Greater => log.add(rules::READ_BECAME_WRITE, "access.mode", message()),
+        Ordering::Less => log.add(rules::WRITE_BECAME_READ, "access.mode", message()),
+        Ordering::Equal => READ_ONLY.compare(log, marked(old), marked(new)),
+    }
+    // MCP gives these two hints no meaning on a tool that only reads.
+    if !marked(old) && !marked(new) {
+        DESTRUCTIVE.compare(log, old.hints.destructive, new.hints.destructive);
+        IDEMPOTENT.compare(log, old.hints.idempotent, new.hints.idempotent);
+    }
+    OPEN_WORLD.compare(log, old.hints.open_world, new.hints.open_world);
+}
+
+fn route(log: &mut Log, old: &Facts, new: &Facts) {
+    let [was, is] = [old, new].map(|facts| facts.route.as_ref().map(|r| quote(&r.to_string())));
+    let (was, is) = (was.unwrap_or_default(), is.unwrap_or("not stated".into()));
+    match (&old.route, &new.route) {
+        (None, None) => {}
+        (None, Some(_)) => log.add(rules::ROUTE_STATED, "route", format!("The route is {is}.")),
+        (Some(before), Some(after)) if before.has_form_of(after) => {
+            for ((_, was), (placeholder, is)) in before.placeholders().zip(after.placeholders()) {
+                if was != is {
+                    let rule = if old.takes(was) {
+                        rules::ROUTE_CHANGED
+                    } else {
+                        rules::ROUTE_STATED
+                    };
+                    let message = format!("The input {} now fills this placeholder.", quote(is));
+                    log.add(rule, &join("route", placeholder), message);
+                }
+            }
+        }
+        _ => log.add(
+            rules::ROUTE_CHANGED,
+            "route",
+            format!("The route was {was}, and is now {is}."),
+        ),
+    }
+}

@@ -1,0 +1,38 @@
+use crate::{Kind, contract::MAX_DEPTH};
+
+/// Why a document cannot be read or compared.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The value has the shape of no contract. The text says what it is instead.
+    #[error("this is {0}; expected an admin schema document, a Pulse manifest or an MCP tool list")]
+    NotAContract(String),
+    /// A part of a contract or an ignore list has the wrong shape.
+    #[error("{place} {problem}")]
+    Malformed {
+        /// Where in the document.
+        place: String,
+        /// What is wrong there.
+        problem: String,
+    },
+    /// The value is nested too deeply.
+    #[error("the JSON is nested more than {MAX_DEPTH} levels deep")]
+    TooDeep,
+    /// The two contracts cannot be compared.
+    #[error("the old contract is {old} and the new one is {new}; compare two of one kind")]
+    DifferentKinds {
+        /// The old contract's kind.
+        old: Kind,
+        /// The new contract's kind.
+        new: Kind,
+    },
+}
+
+impl Error {
+    pub(crate) fn malformed(place: impl Into<String>, problem: impl Into<String>) -> Self {
+        Self::Malformed {
+            place: place.into(),
+            problem: problem.into(),
+        }
+    }
+}

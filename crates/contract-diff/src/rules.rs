@@ -1,0 +1,173 @@
+//! Every rule of the comparison. The list in the manual is generated from this table.
+
+use crate::Severity::{self, Breaking, Compatible, Review};
+
+/// Which way a schema's values travel.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Input,
+    Output,
+}
+
+#[derive(Debug)]
+pub(crate) struct Rule {
+    pub(crate) id: &'static str,
+    /// The severity in an input, and anywhere outside a schema.
+    input: Severity,
+    output: Severity,
+    pub(crate) security: bool,
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the manual shows it"))]
+    meaning: &'static str,
+}
+
+impl Rule {
+    pub(crate) fn severity(&self, direction: Direction) -> Severity {
+        match direction {
+            Direction::Input => self.input,
+            Direction::Output => self.output,
+        }
+    }
+}
+
+const fn schema(
+    id: &'static str,
+    input: Severity,
+    output: Severity,
+    meaning: &'static str,
+) -> Rule {
+    Rule {
+        id,
+        input,
+        output,
+        security: false,
+        meaning,
+    }
+}
+
+const fn plain(id: &'static str, severity: Severity, meaning: &'static str) -> Rule {
+    schema(id, severity, severity, meaning)
+}
+
+const fn security(id: &'static str, severity: Severity, meaning: &'static str) -> Rule {
+    Rule {
+        security: true,
+        ..plain(id, severity, meaning)
+    }
+}
+
+/// Declares a constant for each rule, and their list.
+macro_rules! table {
+    ($list:ident: $type:ty; $($name:ident = $rule:expr;)*) => {
+        $(pub(crate) const $name: &$type = &$rule;)*
+        #[cfg(test)]
+        const $list: &[&$type] = &[$($name),*];
+    };
+}
+pub(crate) use table;
+
+table! { ENTRY_RULES: Rule;
+    TOOL_ADDED = plain("tool-added", Compatible, "A tool is new, or became available.");
+    TOOL_REMOVED = plain("tool-removed", Breaking, "A tool is gone, went back to `near-future`, or left Pulse's MCP surface.");
+    RESOURCE_ADDED = plain("resource-added", Compatible, "A resource or template is new.");
+    RESOURCE_REMOVED = plain("resource-removed", Breaking, "A resource or template is gone.");
+    PROMPT_ADDED = plain("prompt-added", Compatible, "A prompt is new.");
+    PROMPT_REMOVED = plain("prompt-removed", Breaking, "A prompt is gone.");
+    ROUTE_CHANGED = plain("route-changed", Breaking, "The method, path or URI changed, or another input fills a placeholder.");
+    ROUTE_STATED = plain("route-stated", Compatible, "A route, or the input that fills a placeholder, is stated for the first time.");
+    SCOPE_ADDED = security("scope-added", Breaking, "Callers need another scope.");
+    SCOPE_REMOVED = security("scope-removed", Review, "A scope is no longer needed.");
+    CAPABILITY_ADDED = security("capability-added", Breaking, "Callers need another capability.");
+    CAPABILITY_REMOVED = security("capability-removed", Review, "A capability is no longer needed.");
+    FLAG_ADDED = security("flag-added", Breaking, "Another flag must be on.");
+    FLAG_REMOVED = security("flag-removed", Review, "A flag no longer guards the tool.");
+    READ_BECAME_WRITE = security("read-became-write", Review, "The tool may write where it only read.");
+    WRITE_BECAME_READ = plain("write-became-read", Compatible, "The tool writes less than it did.");
+    APPROVAL_WEAKENED = security("approval-weakened", Review, "A scope is enough where an approved plan was needed.");
+    APPROVAL_TIGHTENED = security("approval-tightened", Review, "An approved plan governs what a scope alone did.");
+    EXCLUSION_ADDED = plain("privacy-exclusion-added", Compatible, "Replies exclude another kind of data.");
+    EXCLUSION_REMOVED = security("privacy-exclusion-removed", Review, "Replies may hold a kind of data that was excluded.");
+    ACCESS_CHANGED = security("access-changed", Review, "Another statement on access or privacy changed.");
+    BECAME_DESTRUCTIVE = security("became-destructive", Review, "`destructiveHint` became true.");
+    ANNOTATION_WEAKENED = plain("annotation-weakened", Review, "The tool is no longer idempotent, or reaches an open world.");
+    ANNOTATION_STRENGTHENED = plain("annotation-strengthened", Compatible, "An annotation promises more.");
+    ERROR_CODE_ADDED = plain("error-code-added", Review, "Callers may meet an error code that they do not know.");
+    ERROR_CODE_REMOVED = plain("error-code-removed", Compatible, "An error code is no longer returned.");
+    PROSE_CHANGED = plain("prose-changed", Compatible, "A description, title, note, example or deprecation mark changed.");
+    METADATA_CHANGED = plain("metadata-changed", Compatible, "A version, category, summary or other label that no call depends on changed.");
+    LIST_INCOMPLETE = plain("list-incomplete", Review, "A tool list has a `nextCursor`, so later pages were not compared.");
+    UNKNOWN_CHANGE = plain("unknown-change", Review, "A key or keyword changed that no other rule judges.");
+}
+
+table! { SCHEMA_RULES: Rule;
+    SCHEMA_ADDED = schema("schema-added", Review, Compatible, "There is a schema where there was none.");
+    SCHEMA_REMOVED = schema("schema-removed", Review, Breaking, "The schema is gone.");
+    FIELD_ADDED = schema("field-added", Compatible, Compatible, "An optional field is newly declared.");
+    REQUIRED_FIELD_ADDED = schema("required-field-added", Breaking, Compatible, "A required field is newly declared.");
+    FIELD_REMOVED = schema("field-removed", Breaking, Review, "An optional field is gone.");
+    REQUIRED_FIELD_REMOVED = schema("required-field-removed", Breaking, Breaking, "A required field is gone.");
+    BECAME_REQUIRED = schema("field-became-required", Breaking, Compatible, "A field was optional.");
+    BECAME_OPTIONAL = schema("field-became-optional", Compatible, Breaking, "A field was required.");
+    OBJECT_CLOSED = schema("object-closed", Breaking, Compatible, "Undeclared fields are refused.");
+    OBJECT_OPENED = schema("object-opened", Compatible, Review, "Undeclared fields are allowed.");
+    TYPE_NARROWED = schema("type-narrowed", Breaking, Compatible, "Fewer types are allowed, or `number` became `integer`.");
+    TYPE_WIDENED = schema("type-widened", Compatible, Breaking, "More types are allowed, such as `null`.");
+    TYPE_CHANGED = schema("type-changed", Breaking, Breaking, "One type took the place of another.");
+    ENUM_NARROWED = schema("enum-narrowed", Breaking, Compatible, "An enum or constant is new, or lost a value.");
+    ENUM_WIDENED = schema("enum-widened", Compatible, Breaking, "An enum or constant is gone, or gained a value.");
+    BOUND_TIGHTENED = schema("bound-tightened", Breaking, Compatible, "A limit on a number, length or count is new or stricter; also `multipleOf` and `uniqueItems`.");
+    BOUND_LOOSENED = schema("bound-loosened", Compatible, Breaking, "Such a limit is gone or wider.");
+    PATTERN_ADDED = schema("pattern-added", Breaking, Compatible, "Strings must match a pattern.");
+    PATTERN_REMOVED = schema("pattern-removed", Compatible, Breaking, "A pattern is gone.");
+    PATTERN_CHANGED = schema("pattern-changed", Review, Review, "One pattern, or a list of values, took the place of another.");
+    FORMAT_ADDED = schema("format-added", Breaking, Compatible, "Values must have a format.");
+    FORMAT_REMOVED = schema("format-removed", Compatible, Breaking, "A format is gone.");
+    FORMAT_CHANGED = schema("format-changed", Review, Review, "One format, or a list of values, took the place of another.");
+    DEFAULT_ADDED = schema("default-added", Compatible, Compatible, "A default is stated for the first time.");
+    DEFAULT_CHANGED = schema("default-changed", Review, Compatible, "A default changed or is gone.");
+    VARIANT_ADDED = schema("variant-added", Compatible, Breaking, "A union has another variant.");
+    VARIANT_REMOVED = schema("variant-removed", Breaking, Compatible, "A union lost a variant.");
+    CONDITION_ADDED = schema("condition-added", Review, Compatible, "A condition is new or changed: `if`, `not`, `contains`, a `oneOf` whose variants overlap, and the like.");
+    CONDITION_REMOVED = schema("condition-removed", Compatible, Review, "Such a condition is gone or changed.");
+    TOO_COMPLEX = schema("too-complex", Review, Review, "The schemas differ, and comparing them would take more work than their size warrants.");
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn ids_are_unique() {
+        let mut seen = HashSet::new();
+        for rule in ENTRY_RULES.iter().chain(SCHEMA_RULES) {
+            assert!(seen.insert(rule.id), "{}", rule.id);
+        }
+    }
+
+    #[test]
+    fn the_manual_lists_every_rule() {
+        let id = |rule: &Rule| format!("`{}`", rule.id);
+        let entries = ENTRY_RULES.iter().map(|rule| {
+            let mark = if rule.security { ", security" } else { "" };
+            [
+                id(rule),
+                format!("{}{mark}", rule.input),
+                rule.meaning.into(),
+            ]
+        });
+        let table = doc_blocks::table(["Rule", "Severity", "When"], entries);
+        doc_blocks::check("docs/diff.md", "entry-rules", &table);
+
+        let schemas = SCHEMA_RULES.iter().map(|rule| {
+            [
+                id(rule),
+                rule.input.to_string(),
+                rule.output.to_string(),
+                rule.meaning.into(),
+            ]
+        });
+        let table = doc_blocks::table(["Rule", "In an input", "In an output", "When"], schemas);
+        doc_blocks::check("docs/diff.md", "schema-rules", &table);
+    }
+}
