@@ -1,0 +1,207 @@
+//! The declaration of one REST action.
+
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use super::{
+    Access, Domain, Listing, Route, RouteSource,
+    schema::{LazySchema, schema_of},
+};
+
+/// Ties an action's input type to its output type and its descriptor, so that the compiler holds
+/// a handler to what the host advertises.
+pub trait Operation: Serialize + DeserializeOwned + JsonSchema {
+    /// What a successful call answers.
+    type Output: Serialize + DeserializeOwned + JsonSchema;
+
+    /// The action that takes this input.
+    fn action() -> &'static Action;
+}
+
+/// One REST action. Descriptors are `static`, so nothing can change one:
+///
+/// ```compile_fail,E0594
+/// use mcp_admin_contracts::registry::feature_flags::{GET_FEATURE_FLAG, UPDATE_FEATURE_FLAG};
+///
+/// UPDATE_FEATURE_FLAG.access = GET_FEATURE_FLAG.access;
+/// ```
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Action {
+    /// The published name.
+    pub name: &'static str,
+    /// Its family.
+    pub domain: &'static Domain,
+    /// Where it is served.
+    pub route: Route,
+    /// What it requires.
+    pub access: &'static Access,
+    /// What it takes to carry it out.
+    pub fulfilment: Fulfilment,
+    /// The read that confirms a mutation.
+    pub verification: Option<&'static Verification>,
+    /// What its output never holds.
+    pub privacy: Option<&'static Privacy>,
+    /// Where its records are defined.
+    pub schema_source: Option<SchemaSource>,
+    pub(crate) has_note: bool,
+    input: LazySchema,
+    output: LazySchema,
+}
+
+/// What it takes to carry an action out.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Fulfilment {
+    /// One request to its route.
+    Request,
+    /// No request: the function returns the output from the registry.
+    Local(fn() -> Value),
+    /// Several requests, or a translation that only the host knows.
+    Host,
+}
+
+/// The `GET` request that confirms a mutation.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verification {
+    /// Names the description's key.
+    pub name: &'static str,
+    /// The path to read.
+    pub path: &'static str,
+    /// Its query, as `key=value`; a `{placeholder}` comes from the mutation's input or output.
+    pub query: &'static [&'static str],
+}
+
+impl Verification {
+    /// Declares a verification.
+    pub const fn new(
+        name: &'static str,
+        path: &'static str,
+        query: &'static [&'static str],
+    ) -> Self {
+        Self { name, path, query }
+    }
+}
+
+/// What a read promises to leave out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Privacy {
+    /// The class of data that is returned.
+    pub classification: &'static str,
+    /// Whether the read changes nothing.
+    pub read_only: bool,
+    /// Whether windows and pages are limited.
+    pub bounded: bool,
+    /// Kinds of data that no field may carry.
+    pub excludes: &'static [&'static str],
+}
+
+/// The package that defines an action's records.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SchemaSource {
+    /// The package's name.
+    pub package_name: &'static str,
+    /// The version of its record contract.
+    pub contract_version: &'static str,
+    /// The records that the action returns.
+    pub schema_names: &'static [&'static str],
+}
+
+impl Action {
+    /// Declares the action whose input is `T`.
+    pub const fn of<T: Operation>(
+        name: &'static str,
+        domain: &'static Domain,
+        route: Route,
+        access: &'static Access,
+    ) -> Self {
+        Self {
+            name,
+            domain,
+            route,
+            access,
+            fulfilment: Fulfilment::Request,
+            verification: None,
+            privacy: None,
+            schema_source: None,
+            has_note: false,
+            input: LazySchema::new(schema_of::<T>),
+            output: LazySchema::new(schema_of::<T::Output>),
+        }
+    }
+
+    /// Names the read that confirms this mutation.
+    #[must_use]
+    pub const fn verified_by(mut self, verification: &'static Verification) -> Self {
+        self.verification = Some(verification);
+        self
+    }
+
+    /// Adds a note on how the action is carried out, under the key `….action.<name>.note`.
+    #[must_use]
+    pub const fn with_note(mut self) -> Self {
+        self.has_note = true;
+        self
+    }
+
+    /// Says what it takes to carry the action out, when that is not one request.
+    #[must_use]
+    pub const fn fulfilled_by(mut self, fulfilment: Fulfilment) -> Self {
+        if let Fulfilment::Local(_) = fulfilment {
+            self.route.source = RouteSource::RegistryGenerated;
+        }
+        self.fulfilment = fulfilment;
+        self
+    }
+
+    pub(crate) const fn returning(
+        mut self,
+        privacy: &'static Privacy,
+        schema_source: SchemaSource,
+    ) -> Self {
+        self.privacy = Some(privacy);
+        self.schema_source = Some(schema_source);
+        self
+    }
+
+    /// The input's JSON Schema (draft 2020-12), with the bounds for a host's validator.
+    pub fn input_schema(&self) -> &Value {
+        self.input.get()
+    }
+
+    /// The output's JSON Schema (draft 2020-12).
+    pub fn output_schema(&self) -> &Value {
+        self.output.get()
+    }
+
+    /// The action as a host's predicate sees it.
+    pub const fn listing(&self) -> Listing {
+        Listing {
+            name: self.name,
+            domain: self.domain,
+            availability: self.route.availability(),
+            access: self.access,
+        }
+    }
+}
+
+/// Implements [`Operation`]: `operation!(STATIC: Input => Output)`.
+macro_rules! operation {
+    ($action:ident: $input:ty => $output:ty) => {
+        impl $crate::descriptor::Operation for $input {
+            type Output = $output;
+
+            fn action() -> &'static $crate::descriptor::Action {
+                &$action
+            }
+        }
+    };
+}
+
+pub(crate) use operation;

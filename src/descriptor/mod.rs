@@ -1,0 +1,37 @@
+//! The vocabulary in which operations are declared. It names no registry, so a host can declare
+//! its own actions with it.
+
+mod access;
+mod action;
+mod constant;
+mod domain;
+pub(crate) mod payload;
+mod route;
+pub(crate) mod schema;
+mod timestamp;
+mod whitelist;
+
+pub use access::{Access, Capability, Flag, Mode, Scope};
+pub use action::{Action, Fulfilment, Operation, Privacy, SchemaSource, Verification};
+pub use domain::{Domain, Listing};
+pub use payload::ParseError;
+pub use route::{Availability, Method, Route, RouteSource};
+pub use timestamp::Timestamp;
+
+pub(crate) use action::operation;
+pub(crate) use constant::{constant, constant_schema, expect_constant};
+pub(crate) use domain::OlderKeys;
+pub(crate) use route::placeholders;
+pub(crate) use whitelist::whitelist;
+
+/// What a registry's module declares its operations and payloads with.
+pub(crate) mod prelude {
+    pub(crate) use macro_rules_attribute::apply;
+
+    pub(crate) use super::{
+        Access, Action, Capability, Domain, Flag, Fulfilment, Method, ParseError, Route, Scope,
+        Timestamp, Verification, constant, operation,
+        payload::{closed, named_row, open, variants},
+        whitelist,
+    };
+}

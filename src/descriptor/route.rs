@@ -1,0 +1,116 @@
+//! Where an operation is served.
+
+use percent_encoding::percent_decode_str;
+
+use super::whitelist;
+
+whitelist! {
+    /// An HTTP method.
+    Method { Get = "GET", Post = "POST", Put = "PUT", Patch = "PATCH", Delete = "DELETE" }
+}
+
+whitelist! {
+    /// Whether hosts serve an operation today, or have yet to register its route.
+    Availability { Existing = "existing", NearFuture = "near-future" }
+}
+
+whitelist! {
+    /// What stands behind a route.
+    RouteSource {
+        Existing = "existing-route",
+        NearFuture = "near-future-route",
+        RegistryGenerated = "registry-generated",
+    }
+}
+
+/// A method and a path template, such as `GET /api/mcp/feature-flags/{key}`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Route {
+    /// The HTTP method.
+    pub method: Method,
+    /// The path, in which each `{placeholder}` is a whole segment.
+    pub path: &'static str,
+    /// What stands behind the route.
+    pub source: RouteSource,
+    pub(crate) bindings: &'static [(&'static str, &'static str)],
+}
+
+impl Route {
+    /// A route that the host serves today.
+    pub const fn new(method: Method, path: &'static str) -> Self {
+        Self {
+            method,
+            path,
+            source: RouteSource::Existing,
+            bindings: &[],
+        }
+    }
+
+    /// A `GET` route.
+    pub const fn get(path: &'static str) -> Self {
+        Self::new(Method::Get, path)
+    }
+
+    /// A `POST` route.
+    pub const fn post(path: &'static str) -> Self {
+        Self::new(Method::Post, path)
+    }
+
+    /// Marks a route that the host has not registered yet.
+    #[must_use]
+    pub const fn near_future(mut self) -> Self {
+        self.source = RouteSource::NearFuture;
+        self
+    }
+
+    /// Binds placeholders to inputs of another name, as `(placeholder, input)`. Any other
+    /// placeholder takes the input of its own name.
+    #[must_use]
+    pub const fn binding(mut self, bindings: &'static [(&'static str, &'static str)]) -> Self {
+        self.bindings = bindings;
+        self
+    }
+
+    /// Whether the route is served today.
+    pub const fn availability(&self) -> Availability {
+        match self.source {
+            RouteSource::NearFuture => Availability::NearFuture,
+            RouteSource::Existing | RouteSource::RegistryGenerated => Availability::Existing,
+        }
+    }
+
+    /// Each placeholder with the input that fills it, in the path's order.
+    pub fn path_parameters(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+        let bindings = self.bindings;
+        placeholders(self.path).map(move |placeholder| {
+            let bound = bindings.iter().find(|(name, _)| *name == placeholder);
+            (placeholder, bound.map_or(placeholder, |(_, input)| *input))
+        })
+    }
+
+    /// Each placeholder with its decoded value, if `path` is one of this route's. A host with a
+    /// router has these already.
+    pub fn captures(&self, path: &str) -> Option<Vec<(&'static str, String)>> {
+        let mut segments = path.split('/');
+        let mut captures = Vec::new();
+        for expected in self.path.split('/') {
+            let segment = segments.next()?;
+            match placeholders(expected).next() {
+                Some(name) if !segment.is_empty() => {
+                    let value = percent_decode_str(segment).decode_utf8().ok()?;
+                    captures.push((name, value.into_owned()));
+                }
+                None if segment == expected => {}
+                _ => return None,
+            }
+        }
+        segments.next().is_none().then_some(captures)
+    }
+}
+
+/// The names between braces in a path or URI template.
+pub(crate) fn placeholders(template: &str) -> impl Iterator<Item = &str> {
+    let openings = template.split('{').skip(1);
+    openings.filter_map(|rest| Some(rest.split_once('}')?.0))
+}

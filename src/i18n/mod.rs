@@ -1,0 +1,15 @@
+//! Descriptions, as Fluent messages under the published dotted keys.
+//!
+//! A Fluent id may hold no dot, so a message's id is its key with a hyphen for each dot:
+//! `mcpAdminContracts.manifest.description` is `mcpAdminContracts-manifest-description`.
+
+mod catalogue;
+mod drift;
+mod ftl;
+pub(crate) mod key;
+
+pub use catalogue::Catalogue;
+pub use drift::{Drift, Finding};
+pub use unic_langid::LanguageIdentifier;
+
+pub(crate) use catalogue::Texts;
