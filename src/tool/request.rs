@@ -1,0 +1,162 @@
+//! From arguments to a request.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Map, Value};
+
+use super::coerce::Shape;
+use crate::descriptor::{Method, Operation};
+
+/// What must be escaped for text to stay inside one path segment.
+const OUTSIDE_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~')
+    .remove(b':');
+
+/// An HTTP request, without an origin or headers.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct RequestParts {
+    /// The method.
+    pub method: Method,
+    /// The path, percent-encoded.
+    pub path: String,
+    /// The query's pairs, not encoded.
+    pub query: Vec<(String, String)>,
+    /// The JSON body.
+    pub body: Option<Value>,
+}
+
+/// An input that cannot be sent or read, and why.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("`{argument}`: {problem}")]
+#[non_exhaustive]
+pub struct ArgumentError {
+    /// The argument at fault, as a dotted path; `input` for the whole.
+    pub argument: String,
+    /// What is wrong with it.
+    pub problem: String,
+}
+
+impl ArgumentError {
+    pub(super) fn new(argument: &str, problem: impl ToString) -> Self {
+        Self {
+            argument: argument.to_owned(),
+            problem: problem.to_string(),
+        }
+    }
+
+    pub(super) fn of_input(problem: impl ToString) -> Self {
+        Self::new("input", problem)
+    }
+}
+
+impl RequestParts {
+    /// The request that carries `input` to its action; [`read_input`](super::read_input) is the
+    /// inverse. An empty list has no spelling in a query, and arrives as an absent one.
+    ///
+    /// ```
+    /// use mcp_admin_contracts::{registry::feature_flags::GetFeatureFlagHistory, tool::RequestParts};
+    ///
+    /// let input = GetFeatureFlagHistory::builder().flag_key("a/b").days(7).build();
+    /// let request = RequestParts::of(&input)?;
+    /// assert_eq!(request.target(), "/api/mcp/feature-flags/a%2Fb/history?days=7");
+    /// # Ok::<(), mcp_admin_contracts::tool::ArgumentError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// When a path parameter is absent, empty, `.` or `..`.
+    pub fn of<T: Operation>(input: &T) -> Result<Self, ArgumentError> {
+        let action = T::action();
+        let arguments = serde_json::to_value(input).map_err(ArgumentError::of_input)?;
+        let bindings = action.route.path_parameters();
+        let (method, template) = (action.route.method, action.route.path);
+        Self::from_arguments(method, template, bindings, action.input_schema(), arguments)
+    }
+
+    /// `bindings` pairs each placeholder of `template` with the argument that fills it.
+    pub(crate) fn from_arguments<'a>(
+        method: Method,
+        template: &str,
+        bindings: impl IntoIterator<Item = (&'a str, &'a str)>,
+        schema: &Value,
+        mut arguments: Value,
+    ) -> Result<Self, ArgumentError> {
+        arguments.sort_all_objects();
+        Shape::of(schema).coerce(&mut arguments);
+        let Value::Object(mut arguments) = arguments else {
+            return Err(ArgumentError::of_input("must be an object"));
+        };
+        let mut request = Self {
+            method,
+            path: template.to_owned(),
+            query: Vec::new(),
+            body: None,
+        };
+        let mut in_path = Vec::new();
+        for (placeholder, name) in bindings {
+            let segment = path_segment(name, arguments.get(name))?;
+            request.path = request
+                .path
+                .replace(&format!("{{{placeholder}}}"), &segment);
+            in_path.push(name);
+        }
+        arguments.retain(|name, _| !in_path.contains(&name.as_str()));
+        if method == Method::Get {
+            request.query = query_pairs(arguments)?;
+        } else {
+            request.body = Some(arguments.into());
+        }
+        Ok(request)
+    }
+
+    /// The path with its encoded query, to append to a base URL.
+    pub fn target(&self) -> String {
+        if self.query.is_empty() {
+            return self.path.clone();
+        }
+        let mut query = form_urlencoded::Serializer::new(String::new());
+        format!("{}?{}", self.path, query.extend_pairs(&self.query).finish())
+    }
+}
+
+fn path_segment(name: &str, value: Option<&Value>) -> Result<String, ArgumentError> {
+    let value = value.filter(|value| !value.is_null());
+    let value = value.ok_or_else(|| ArgumentError::new(name, "is required for the path"))?;
+    match scalar_text(name, value)?.as_str() {
+        // URL parsers resolve dot segments even when they are escaped.
+        "" | "." | ".." => Err(ArgumentError::new(name, "must not be empty, `.` or `..`")),
+        text => Ok(utf8_percent_encode(text, OUTSIDE_SEGMENT).to_string()),
+    }
+}
+
+fn query_pairs(arguments: Map<String, Value>) -> Result<Vec<(String, String)>, ArgumentError> {
+    let flattened = arguments.into_iter().flat_map(|argument| match argument {
+        (_, Value::Object(fields)) => fields.into_iter().collect(),
+        other => vec![other],
+    });
+    let mut pairs = Vec::new();
+    for (name, value) in flattened {
+        let values = match value {
+            Value::Null => Vec::new(),
+            Value::Array(elements) => elements,
+            one => vec![one],
+        };
+        for value in values {
+            pairs.push((name.clone(), scalar_text(&name, &value)?));
+        }
+    }
+    Ok(pairs)
+}
+
+fn scalar_text(name: &str, value: &Value) -> Result<String, ArgumentError> {
+    match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
+        _ => Err(ArgumentError::new(
+            name,
+            "only text, a number or a boolean can stand in a URL",
+        )),
+    }
+}
