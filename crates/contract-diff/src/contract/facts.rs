@@ -1,11 +1,11 @@
 //! What an entry states, wherever its format states it.
 
-use std::{borrow::Cow, collections::BTreeSet};
+use std::{borrow::Cow, cell::OnceCell, collections::BTreeSet};
 
 use serde_json::Value;
 
 use super::{Entry, Role, route::Route, shapes};
-use crate::json;
+use crate::{json, schema};
 
 /// The keys that lead from an entry to one of its values.
 pub(crate) type Place = &'static [&'static str];
@@ -86,6 +86,7 @@ pub(crate) struct Facts<'a> {
     pub(crate) available: bool,
     /// The places that were understood. All others are compared as plain JSON.
     pub(crate) understood: Vec<Place>,
+    input_names: OnceCell<BTreeSet<String>>,
 }
 
 impl<'a> Facts<'a> {
@@ -114,13 +115,16 @@ impl<'a> Facts<'a> {
             route,
             hints,
             understood: reader.understood,
+            input_names: OnceCell::new(),
         }
     }
 
     /// Whether a caller can give an input of this name. Without a schema, any can be given.
     pub(crate) fn takes(&self, name: &str) -> bool {
-        let declares = |schema: &Value| crate::schema::declares(schema, name);
-        self.input.as_deref().is_none_or(declares)
+        let names = |input| self.input_names.get_or_init(|| schema::field_names(input));
+        self.input
+            .as_deref()
+            .is_none_or(|input| names(input).contains(name))
     }
 }
 

@@ -117,8 +117,10 @@ impl<'a> Walk<'a, '_> {
     /// Whether the object here only groups members that are judged one by one.
     fn is_container(&self) -> bool {
         let mut known = self.known.iter().copied().flatten();
-        matches!(*self.keys, ["annotations" | "_meta" | "execution"])
-            || known.any(|place| place.starts_with(&self.keys))
+        matches!(
+            *self.keys,
+            ["_meta" | "access" | "annotations" | "execution"]
+        ) || known.any(|place| place.starts_with(&self.keys))
     }
 
     fn rule(&self) -> &'static Rule {

@@ -1,0 +1,291 @@
+//! Constraints that we do not reason about: each is the same as before, or it is not.
+
+use std::{collections::BTreeSet, rc::Rc};
+
+use serde_json::Value;
+
+use super::{
+    Note,
+    alternative::Type,
+    budget::Bounded,
+    compare::Comparison,
+    graph::{Link, Pair},
+    remarks::says_nothing,
+    source::{Parts, REFERENCES, Source, are_identical},
+};
+use crate::{json, rules};
+
+const IN_PLACE: [&str; 9] = [
+    "$dynamicRef",
+    "$recursiveRef",
+    "$ref",
+    "allOf",
+    "anyOf",
+    "dependencies",
+    "dependentSchemas",
+    "if",
+    "oneOf",
+];
+
+/// Two are the same when their keywords and texts are equal, and their members mean the same.
+pub(super) struct Condition<'a> {
+    keyword: &'static str,
+    only_for: Option<Type>,
+    text: String,
+    members: Parts<'a>,
+}
+
+impl<'a> Condition<'a> {
+    fn new(
+        keyword: &'static str,
+        only_for: Option<Type>,
+        text: String,
+        members: Parts<'a>,
+    ) -> Self {
+        Self {
+            keyword,
+            only_for,
+            text,
+            members,
+        }
+    }
+
+    pub(super) fn applies_to(&self, kind: Type) -> bool {
+        self.only_for.is_none_or(|only| only == kind)
+    }
+
+    /// A union as a whole. Its variants are sorted, so that order seldom matters.
+    pub(super) fn union(
+        source: &Source<'a>,
+        keyword: &'static str,
+        variants: &'a [Value],
+    ) -> Bounded<Rc<Self>> {
+        let mut outlined = Vec::new();
+        for variant in variants {
+            outlined.push((sort_key(source, variant)?, variant));
+        }
+        outlined.sort_by(|a, b| a.0.cmp(&b.0));
+        let members = outlined.into_iter().map(|(_, variant)| variant).collect();
+        Ok(Rc::new(Self::new(keyword, None, String::new(), members)))
+    }
+
+    pub(super) fn all_of(source: &Source<'a>, parts: &[&'a Value]) -> Bounded<Vec<Rc<Self>>> {
+        let mut all = Vec::new();
+        for &part in parts {
+            all.extend(Self::logical(part));
+            all.extend(Self::keyed(source, part)?);
+            all.extend(Self::contextual(source, part)?);
+        }
+        Ok(all.into_iter().map(Rc::new).collect())
+    }
+
+    fn logical(part: &'a Value) -> impl Iterator<Item = Self> {
+        let groups: [(_, _, &[&str]); 3] = [
+            ("not", None, &[]),
+            ("if", None, &["then", "else"]),
+            ("contains", Some(Type::Array), &[]),
+        ];
+        groups
+            .into_iter()
+            .filter_map(|(keyword, only_for, others)| {
+                let others = others
+                    .iter()
+                    .map(|other| part.get(other).unwrap_or(&Value::Bool(true)));
+                let members = [part.get(keyword)?].into_iter().chain(others).collect();
+                let counts = ["minContains", "maxContains"].map(|count| part[count].as_f64());
+                let text = only_for.map(|_| format!("{counts:?}")).unwrap_or_default();
+                Some(Self::new(keyword, only_for, text, members))
+            })
+    }
+
+    /// Conditions on an object that are stated key by key.
+    fn keyed(source: &Source<'a>, part: &'a Value) -> Bounded<Vec<Self>> {
+        let mut all = Vec::new();
+        let mut add = |keyword, text: String, members| {
+            source.budget.spend_on(&text)?;
+            all.push(Self::new(keyword, Some(Type::Object), text, members));
+            Ok(())
+        };
+        let members = |keyword: &str| {
+            part[keyword]
+                .as_object()
+                .map(json::sorted)
+                .unwrap_or_default()
+        };
+        for (key, value) in ["dependencies", "dependentRequired", "dependentSchemas"]
+            .into_iter()
+            .flat_map(members)
+        {
+            match json::strings(value) {
+                Some(names) => names.iter().try_for_each(|name| {
+                    add("dependentRequired", format!("{key:?} {name:?}"), Vec::new())
+                })?,
+                None => add("dependentSchemas", key.clone(), vec![value])?,
+            }
+        }
+        for (pattern, schema) in members("patternProperties") {
+            add("patternProperties", pattern.clone(), vec![schema])?;
+        }
+        // Which fields are the additional ones depends on patterns here.
+        let rest = part
+            .get("additionalProperties")
+            .or(part.get("unevaluatedProperties"));
+        if let Some(rest) =
+            rest.filter(|rest| part.get("patternProperties").is_some() && !says_nothing(rest))
+        {
+            let keys = |keyword| {
+                members(keyword)
+                    .into_iter()
+                    .map(|(key, _)| key)
+                    .collect::<Vec<_>>()
+            };
+            add(
+                "additionalProperties",
+                format!("{:?}", ["properties", "patternProperties"].map(keys)),
+                vec![rest],
+            )?;
+        }
+        Ok(all)
+    }
+
+    /// Conditions whose meaning depends on the schema around them.
+    fn contextual(source: &Source<'a>, part: &'a Value) -> Bounded<Vec<Self>> {
+        let mut all = Vec::new();
+        for keyword in REFERENCES {
+            let text = match part.get(keyword) {
+                None => continue,
+                Some(target) if keyword == "$ref" && source.resolve(target).is_some() => continue,
+                Some(target) if source.is_external(target) => target.to_string(),
+                Some(_) => source.fingerprint(part)?,
+            };
+            all.push(Self::new(keyword, None, text, Vec::new()));
+        }
+        for (keyword, kind) in [
+            ("unevaluatedProperties", Type::Object),
+            ("unevaluatedItems", Type::Array),
+        ] {
+            let is_plain = kind == Type::Object && stands_alone(part);
+            if part.get(keyword).is_some() && !is_plain {
+                all.push(Self::new(
+                    keyword,
+                    Some(kind),
+                    source.fingerprint(part)?,
+                    Vec::new(),
+                ));
+            }
+        }
+        Ok(all)
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        (self.keyword, &self.text, self.members.len())
+            == (other.keyword, &other.text, other.members.len())
+    }
+
+    fn note(&self, is_new: bool) -> Note {
+        let what = match self.keyword {
+            "oneOf" => "A `oneOf` whose variants may overlap".into(),
+            keyword => format!("A condition with `{keyword}`"),
+        };
+        if is_new {
+            Note::new(rules::CONDITION_ADDED, format!("{what} is new or changed."))
+        } else {
+            Note::new(
+                rules::CONDITION_REMOVED,
+                format!("{what} is gone or changed."),
+            )
+        }
+    }
+}
+
+/// The types, constants and required names of a variant and of its fields.
+fn sort_key<'a>(source: &Source<'a>, variant: &'a Value) -> Bounded<BTreeSet<(&'a str, String)>> {
+    let mut parts: Vec<_> = source
+        .flatten(&[variant])?
+        .into_iter()
+        .map(|part| ("", part))
+        .collect();
+    for (_, part) in parts.clone() {
+        for (name, field) in part["properties"].as_object().into_iter().flatten() {
+            parts.extend(
+                source
+                    .flatten(&[field])?
+                    .into_iter()
+                    .map(|part| (name.as_str(), part)),
+            );
+        }
+    }
+    let mut key = BTreeSet::new();
+    for (name, part) in parts {
+        let required = part["required"].as_array().into_iter().flatten();
+        for mark in required.chain(part.get("type")).chain(part.get("const")) {
+            key.insert((name, source.budget.canonical(mark)?));
+        }
+    }
+    Ok(key)
+}
+
+/// Whether no other schema applies in this one's place. Then `unevaluatedProperties` is no more
+/// than `additionalProperties`.
+pub(super) fn stands_alone(part: &Value) -> bool {
+    IN_PLACE.iter().all(|keyword| part.get(keyword).is_none())
+}
+
+impl<'a> Comparison<'a, '_> {
+    pub(super) fn conditions(
+        &mut self,
+        pair: &mut Pair,
+        old: &[Rc<Condition<'a>>],
+        new: &[Rc<Condition<'a>>],
+    ) -> Bounded {
+        self.budget.spend(old.len() * new.len() / 8)?;
+        let mut new: Vec<_> = new
+            .iter()
+            .map(|condition| (condition, Vec::new()))
+            .collect();
+        let mut changed = Vec::new();
+        for before in old {
+            match self.position_of(before, new.iter().map(|(after, _)| &***after))? {
+                Some(index) => drop(new.remove(index)),
+                None => changed.push(before),
+            }
+        }
+        for before in changed {
+            let mut candidates = Vec::new();
+            for (after, twins) in new.iter_mut().filter(|(after, _)| before.is_like(after)) {
+                let mut members = Pair::default();
+                for (old, new) in before.members.iter().zip(&after.members) {
+                    self.descend(&mut members, "", &[old], &[new])?;
+                }
+                let id = self.add(members)?;
+                candidates.push(id);
+                twins.push(id);
+            }
+            pair.links.push(Link::Twin(candidates, before.note(false)));
+        }
+        pair.links.extend(
+            new.into_iter()
+                .map(|(after, twins)| Link::Twin(twins, after.note(true))),
+        );
+        Ok(())
+    }
+
+    fn position_of<'c>(
+        &self,
+        condition: &Condition<'a>,
+        others: impl Iterator<Item = &'c Condition<'a>>,
+    ) -> Bounded<Option<usize>>
+    where
+        'a: 'c,
+    {
+        for (index, other) in others
+            .enumerate()
+            .filter(|(_, other)| condition.is_like(other))
+        {
+            if are_identical(&condition.members, &other.members, self.budget)? {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+}

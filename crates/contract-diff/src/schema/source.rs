@@ -1,0 +1,175 @@
+//! One schema document, and the `$ref`s within it.
+
+use std::{
+    cell::OnceCell,
+    collections::HashSet,
+    hash::{DefaultHasher, Hash, Hasher},
+    ptr,
+};
+
+use percent_encoding::percent_decode_str;
+use serde_json::Value;
+
+use super::budget::{Bounded, Budget, weight};
+use crate::json;
+
+pub(super) const REFERENCES: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
+
+/// Schemas that all hold of one value.
+pub(super) type Parts<'a> = Vec<&'a Value>;
+
+pub(super) struct Source<'a> {
+    pub(super) root: &'a Value,
+    pub(super) budget: &'a Budget,
+    has_inner_id: OnceCell<bool>,
+    root_print: OnceCell<u64>,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn new(root: &'a Value, budget: &'a Budget) -> Self {
+        Self {
+            root,
+            budget,
+            has_inner_id: OnceCell::new(),
+            root_print: OnceCell::new(),
+        }
+    }
+
+    pub(super) fn is_draft_07_or_older(&self) -> bool {
+        self.root["$schema"]
+            .as_str()
+            .is_some_and(|uri| uri.contains("/draft-0"))
+    }
+
+    /// An `$id` below the root changes what a reference means.
+    fn has_inner_id(&self) -> bool {
+        let mut members = self
+            .root
+            .as_object()
+            .into_iter()
+            .flat_map(|root| root.values());
+        *self
+            .has_inner_id
+            .get_or_init(|| members.any(|value| mentions(value, &["$id"])))
+    }
+
+    pub(super) fn resolve(&self, reference: &Value) -> Option<&'a Value> {
+        let fragment = reference
+            .as_str()?
+            .strip_prefix('#')
+            .filter(|_| !self.has_inner_id())?;
+        self.root
+            .pointer(&percent_decode_str(fragment).decode_utf8().ok()?)
+    }
+
+    /// Whether the reference certainly leads out of this document.
+    pub(super) fn is_external(&self, reference: &Value) -> bool {
+        let leaves = reference.as_str().is_some_and(|uri| !uri.starts_with('#'));
+        leaves && self.root.get("$id").is_none() && !self.has_inner_id()
+    }
+
+    /// The schemas and all that they bring in by `$ref` and `allOf`: each once, the outer first.
+    pub(super) fn flatten(&self, schemas: &[&'a Value]) -> Bounded<Parts<'a>> {
+        let mut pending: Parts = schemas.iter().rev().copied().collect();
+        let mut seen = HashSet::new();
+        let mut parts = Vec::new();
+        while let Some(schema) = pending.pop() {
+            self.budget.spend(1)?;
+            if *schema == true || !seen.insert(ptr::from_ref(schema)) {
+                continue;
+            }
+            let Some(keywords) = schema.as_object() else {
+                parts.push(schema);
+                continue;
+            };
+            self.budget.spend(keywords.len())?;
+            self.budget
+                .spend_on(schema["$ref"].as_str().unwrap_or_default())?;
+            let (all, target) = (schema["allOf"].as_array(), self.resolve(&schema["$ref"]));
+            pending.extend(all.into_iter().flatten().rev().chain(target));
+            if keywords.len() > usize::from(all.is_some()) + usize::from(target.is_some()) {
+                parts.push(schema);
+            }
+        }
+        Ok(parts)
+    }
+
+    /// Stands for the schema as written, prose aside, and for all that it could refer to.
+    pub(super) fn fingerprint(&self, schema: &Value) -> Bounded<String> {
+        self.budget.spend(weight(schema))?;
+        let context = mentions(schema, &REFERENCES)
+            .then(|| *self.root_print.get_or_init(|| fingerprint(self.root)));
+        Ok(format!("{} {context:?}", fingerprint(schema)))
+    }
+}
+
+/// Whether one of the keywords, with a string for its value, stands anywhere in the schema.
+fn mentions(schema: &Value, keywords: &[&str]) -> bool {
+    match schema {
+        Value::Array(items) => items.iter().any(|item| mentions(item, keywords)),
+        Value::Object(members) => members.iter().any(|(key, value)| {
+            (value.is_string() && keywords.contains(&key.as_str())) || mentions(value, keywords)
+        }),
+        _ => false,
+    }
+}
+
+fn fingerprint(schema: &Value) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    match schema {
+        Value::Array(items) => items
+            .iter()
+            .map(fingerprint)
+            .collect::<Vec<_>>()
+            .hash(&mut hasher),
+        Value::Object(members) => {
+            for (key, value) in json::sorted(members) {
+                match (key.as_str(), value) {
+                    ("description" | "title" | "$comment", Value::String(_)) => {}
+                    ("enum" | "required", Value::Array(items)) => {
+                        let mut items: Vec<_> = items.iter().map(json::canonical).collect();
+                        items.sort_unstable();
+                        (key, items).hash(&mut hasher);
+                    }
+                    ("const", _) => (key, json::canonical(value)).hash(&mut hasher),
+                    _ => (key, fingerprint(value)).hash(&mut hasher),
+                }
+            }
+        }
+        _ => json::canonical(schema).hash(&mut hasher),
+    }
+    hasher.finish()
+}
+
+/// Whether the two are equal and free of references, so that they mean the same in any document.
+pub(super) fn are_identical(old: &[&Value], new: &[&Value], budget: &Budget) -> Bounded<bool> {
+    fn same(old: &Value, new: &Value, visited: &mut usize) -> bool {
+        *visited += 1;
+        match (old, new) {
+            (Value::Array(old), Value::Array(new)) => {
+                old.len() == new.len()
+                    && old
+                        .iter()
+                        .zip(new)
+                        .all(|(old, new)| same(old, new, visited))
+            }
+            (Value::Object(old), Value::Object(new)) => {
+                old.len() == new.len()
+                    && old.iter().all(|(key, old)| {
+                        !REFERENCES.contains(&key.as_str())
+                            && new.get(key).is_some_and(|new| same(old, new, visited))
+                    })
+            }
+            _ => old == new,
+        }
+    }
+    let mut visited = 0;
+    let identical = old.len() == new.len()
+        && old
+            .iter()
+            .zip(new)
+            .all(|(old, new)| same(old, new, &mut visited));
+    // Nothing is allocated here, so many visits make one step.
+    budget.spend(1 + visited / 8)?;
+    Ok(identical)
+}

@@ -1,0 +1,189 @@
+//! Compares what two alternatives of one type say of the value itself.
+
+use serde_json::Value;
+
+use super::{
+    Note,
+    alternative::{Alternative, Values},
+    range::{self, End, Limit},
+};
+use crate::{
+    json,
+    rules::{self, Direction, Rule},
+    text::quote_all,
+};
+
+pub(super) fn compare(
+    old: &Alternative<'_>,
+    new: &Alternative<'_>,
+    direction: Direction,
+) -> Vec<Note> {
+    let mut notes = Vec::new();
+    notes.extend(integers(old, new));
+    notes.extend(enums(old, new));
+    notes.extend(
+        [End::Lower, End::Upper]
+            .into_iter()
+            .flat_map(|end| limits(old, new, end)),
+    );
+    notes.extend(multiples(old, new));
+    notes.extend(uniqueness(old, new));
+    notes.extend(
+        [PATTERN, FORMAT]
+            .iter()
+            .filter_map(|label| label.compare(old, new, direction)),
+    );
+    notes
+}
+
+pub(super) fn type_note(rule: &'static Rule, old: &str, new: &str) -> Note {
+    Note::new(rule, format!("The type was {old}, and is now {new}."))
+}
+
+fn integers(old: &Alternative<'_>, new: &Alternative<'_>) -> Option<Note> {
+    let rule = match (old.integer, new.integer) {
+        // Where the narrower side lists its values, the change of the list says it all.
+        (false, true) if new.values.is_none() => rules::TYPE_NARROWED,
+        (true, false) if old.values.is_none() => rules::TYPE_WIDENED,
+        _ => return None,
+    };
+    Some(type_note(rule, old.type_name(), new.type_name()))
+}
+
+fn enums(old: &Alternative<'_>, new: &Alternative<'_>) -> Vec<Note> {
+    let only = |has: &Values, lacks: &Values| {
+        let listed = quote_all(has.keys().filter(|text| !lacks.contains_key(*text)));
+        (!listed.is_empty()).then_some(listed)
+    };
+    let (narrowed, widened) = match (&old.values, &new.values) {
+        (None, None) => (None, None),
+        (None, Some(new)) => (
+            Some(format!("It now allows only {}.", quote_all(new.keys()))),
+            None,
+        ),
+        (Some(old), None) => (
+            None,
+            Some(format!(
+                "It is no longer limited to {}.",
+                quote_all(old.keys())
+            )),
+        ),
+        (Some(old), Some(new)) => (
+            only(old, new).map(|lost| format!("It no longer allows {lost}.")),
+            only(new, old).map(|gained| format!("It now also allows {gained}.")),
+        ),
+    };
+    let narrowed = narrowed.map(|message| Note::new(rules::ENUM_NARROWED, message));
+    let widened = widened.map(|message| Note::new(rules::ENUM_WIDENED, message));
+    narrowed.into_iter().chain(widened).collect()
+}
+
+/// The notes for a bound, given whether it now refuses values of the old and did those of the new.
+fn bound_notes(tightened: bool, loosened: bool, message: impl Fn() -> String) -> Vec<Note> {
+    let outcomes = [
+        (tightened, rules::BOUND_TIGHTENED),
+        (loosened, rules::BOUND_LOOSENED),
+    ];
+    let found = outcomes.into_iter().filter(|(holds, _)| *holds);
+    found.map(|(_, rule)| Note::new(rule, message())).collect()
+}
+
+fn limits(old: &Alternative<'_>, new: &Alternative<'_>, end: End) -> Vec<Note> {
+    let (was, is) = (old.limit(end), new.limit(end));
+    let cuts = |limit: &Option<Limit>, other: &Alternative, others_limit: &Option<Limit>| {
+        let tightness =
+            |limit: &Option<Limit>| limit.as_ref().map(|limit| limit.tightness(other.integer));
+        match (&other.values, limit) {
+            (Some(values), Some(limit)) => values.values().any(|value| !limit.admits(value)),
+            _ => tightness(limit) > tightness(others_limit),
+        }
+    };
+    bound_notes(cuts(&is, old, &was), cuts(&was, new, &is), || {
+        let keyword = range::keyword(old.kind, end).unwrap_or_default();
+        let (was, is) = (Limit::describe(was.as_ref()), Limit::describe(is.as_ref()));
+        format!("Its `{keyword}` was {was}, and is now {is}.")
+    })
+}
+
+fn multiples(old: &Alternative<'_>, new: &Alternative<'_>) -> Vec<Note> {
+    let [was, is]: [Vec<_>; 2] = [old, new].map(|one| {
+        one.stated("multipleOf")
+            .filter_map(Value::as_number)
+            .collect()
+    });
+    let divides = |divisor, multiple| match (json::whole(divisor), json::whole(multiple)) {
+        (Some(divisor), Some(multiple)) => multiple.checked_rem(divisor) == Some(0),
+        _ => divisor == multiple,
+    };
+    let cuts = |these: &[_], others: &[_]| {
+        these
+            .iter()
+            .any(|&this| !others.iter().any(|&other| divides(this, other)))
+    };
+    bound_notes(cuts(&is, &was), cuts(&was, &is), || {
+        let [was, is] = [&was, &is].map(|all| match all.as_slice() {
+            [] => "absent".into(),
+            all => quote_all(all.iter().map(ToString::to_string)),
+        });
+        format!("Its `multipleOf` was {was}, and is now {is}.")
+    })
+}
+
+fn uniqueness(old: &Alternative<'_>, new: &Alternative<'_>) -> Vec<Note> {
+    let [was, is] = [old, new].map(|one| one.stated("uniqueItems").any(|unique| *unique == true));
+    bound_notes(is && !was, was && !is, || {
+        format!("Its `uniqueItems` is now {is}.")
+    })
+}
+
+/// A keyword whose values we can only tell apart, not order.
+struct Label {
+    keyword: &'static str,
+    added: &'static Rule,
+    removed: &'static Rule,
+    changed: &'static Rule,
+}
+
+const PATTERN: Label = Label {
+    keyword: "pattern",
+    added: rules::PATTERN_ADDED,
+    removed: rules::PATTERN_REMOVED,
+    changed: rules::PATTERN_CHANGED,
+};
+const FORMAT: Label = Label {
+    keyword: "format",
+    added: rules::FORMAT_ADDED,
+    removed: rules::FORMAT_REMOVED,
+    changed: rules::FORMAT_CHANGED,
+};
+
+impl Label {
+    fn compare(
+        &self,
+        old: &Alternative<'_>,
+        new: &Alternative<'_>,
+        direction: Direction,
+    ) -> Option<Note> {
+        let (was, is) = (old.texts(self.keyword), new.texts(self.keyword));
+        // Listed values may well fit the other side's pattern, but we run no patterns.
+        let rule = match (is.is_subset(&was), was.is_subset(&is), direction) {
+            (true, true, _) => return None,
+            (false, false, _) => self.changed,
+            (false, true, Direction::Input) if old.values.is_some() => self.changed,
+            (true, false, Direction::Output) if new.values.is_some() => self.changed,
+            (false, true, _) => self.added,
+            (true, false, _) => self.removed,
+        };
+        let [was, is] = [was, is].map(|all| {
+            if all.is_empty() {
+                "absent".into()
+            } else {
+                quote_all(all)
+            }
+        });
+        Some(Note::new(
+            rule,
+            format!("Its `{}` was {was}, and is now {is}.", self.keyword),
+        ))
+    }
+}

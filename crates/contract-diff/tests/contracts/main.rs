@@ -1,0 +1,66 @@
+//! The crate as its users call it.
+
+mod entries;
+mod generators;
+mod history;
+mod ignore;
+mod keywords;
+mod limits;
+mod lint;
+mod random;
+mod reading;
+mod reports;
+mod soundness;
+mod unions;
+
+use contract_diff::{Contract, Diff};
+use serde_json::{Value, json};
+
+fn diff(old: &Value, new: &Value) -> Diff {
+    contract_diff::diff(&Contract::read(old).unwrap(), &Contract::read(new).unwrap()).unwrap()
+}
+
+/// Each change as `severity rule path`.
+fn lines(diff: &Diff) -> Vec<String> {
+    let line = |c: &contract_diff::Change| {
+        format!("{} {} {}", c.severity, c.rule, c.path)
+            .trim_end()
+            .into()
+    };
+    diff.changes.iter().map(line).collect()
+}
+
+/// Compares two schemas as a tool's `input` or `output`.
+fn schema_diff(side: &str, old: &Value, new: &Value) -> Diff {
+    let tools = |schema: &Value| json!({"tools": [{"name": "t", format!("{side}Schema"): schema}]});
+    diff(&tools(old), &tools(new))
+}
+
+#[track_caller]
+fn input(old: &Value, new: &Value, expected: &[&str]) {
+    assert_eq!(lines(&schema_diff("input", old, new)), expected);
+}
+
+#[track_caller]
+fn output(old: &Value, new: &Value, expected: &[&str]) {
+    assert_eq!(lines(&schema_diff("output", old, new)), expected);
+}
+
+#[track_caller]
+fn same(a: &Value, b: &Value) {
+    for (old, new) in [(a, b), (b, a)] {
+        input(old, new, &[]);
+        output(old, new, &[]);
+    }
+}
+
+/// A copy with the value at a JSON pointer set, or removed for null.
+fn with(document: &Value, pointer: &str, value: Value) -> Value {
+    let mut copy = document.clone();
+    let (parent, key) = pointer.rsplit_once('/').unwrap();
+    match copy.pointer_mut(parent).unwrap() {
+        Value::Object(members) if value.is_null() => drop(members.remove(key).unwrap()),
+        parent => parent[key] = value,
+    }
+    copy
+}

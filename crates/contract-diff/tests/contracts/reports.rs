@@ -1,0 +1,90 @@
+use contract_diff::{Contract, Diff, Format, IgnoreList, lint};
+use pulldown_cmark::{Event, Options, Parser};
+use serde_json::{Value, json};
+
+use crate::diff;
+
+fn report() -> Diff {
+    let manifest = |scope| json!({"capabilities": [{"name": "run", "scope": scope}]});
+    let mut report = diff(&manifest("a"), &manifest("b"));
+    let entry = |rule| json!({"rule": rule, "tool": "*", "path": "*", "reason": "Agreed."});
+    report.ignore(
+        &IgnoreList::read(&json!({"ignore": [entry("scope-removed"), entry("typo")]})).unwrap(),
+    );
+    report
+}
+
+#[test]
+fn text() {
+    let expected = "\
+Breaking:
+- run access.scopes.b: Callers now need the scope `b`. (scope-added, security)
+
+Ignored:
+- 1 change: Agreed.
+
+Ignore entries that match nothing:
+- rule typo, tool *, path *
+
+1 breaking, 0 to review, 0 compatible, 1 ignored.
+";
+    assert_eq!(report().render(Format::Text), expected);
+    assert_eq!(Diff::default().render(Format::Text), "No changes.\n");
+}
+
+#[test]
+fn markdown() {
+    let start = "\
+**1 breaking, 0 to review, 0 compatible, 1 ignored.**
+
+### Breaking
+
+- `run` `access.scopes.b`: Callers now need the scope `b`. (scope-added, security)
+";
+    assert!(report().render(Format::Markdown).starts_with(start));
+}
+
+#[test]
+fn json() {
+    let parsed =
+        |report: Diff| serde_json::from_str::<Value>(&report.render(Format::Json)).unwrap();
+    assert_eq!(parsed(Diff::default()), json!({"changes": []}));
+    let report = parsed(report());
+    assert_eq!(
+        report["changes"],
+        json!([{"severity": "breaking", "rule": "scope-added", "tool": "run",
+        "path": "access.scopes.b", "message": "Callers now need the scope `b`.", "security": true}])
+    );
+    assert_eq!(report["ignored"][0]["reason"], "Agreed.");
+    assert_eq!(report["unusedIgnores"][0]["rule"], json!(["typo"]));
+}
+
+#[test]
+fn foreign_text_stays_text() {
+    let odd = "` EVIL\n\n# <b>[x](y) @z | \u{1b}[2J\u{9b}\u{202e}\r\\";
+    let tool = |variant: Value| json!([{"name": odd, "inputSchema": {"anyOf": [variant, {"type": "object", "properties": {odd: {"const": 1}}}]}}]);
+    let old = tool(json!({"type": "string"}));
+    let mut new = tool(
+        json!({"enum": [odd, [odd]], "pattern": odd, "default": odd, odd: odd, "properties": {odd: {"const": odd}}}),
+    );
+    new[0]["inputSchema"]["anyOf"][1]["properties"][odd]["const"] = odd.into();
+    for key in [odd, "scope", "path", "errorCodes"] {
+        new[0][key] = odd.into();
+    }
+    let mut changes = diff(&old, &new);
+    let entry = |rule| json!({"rule": rule, "tool": "*", "path": "*", "reason": odd});
+    changes.ignore(&IgnoreList::read(&json!({"ignore": [entry("route-*"), entry(odd)]})).unwrap());
+    let problems = lint(&Contract::read(&new).unwrap());
+
+    for format in [Format::Text, Format::Markdown] {
+        let page = changes.render(format) + "\n" + &problems.render(format);
+        assert!(page.matches("EVIL").count() > 20);
+        assert!(!page.contains(['\u{1b}', '\u{9b}', '\u{202e}', '\r']) && !page.contains("\n# "));
+        let is_loose = |event: &Event| {
+            !matches!(event, Event::Code(_)) && format!("{event:?}").contains("EVIL")
+        };
+        if format == Format::Markdown {
+            assert_eq!(Parser::new_ext(&page, Options::all()).find(is_loose), None);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+use serde_json::{Value, json};
+
+use crate::{input, output, same, schema_diff};
+
+fn variant(kind: &str, most: u8) -> Value {
+    json!({"type": "object", "required": ["kind"], "properties": {"kind": {"const": kind}, "size": {"maximum": most}}})
+}
+
+#[test]
+fn tagged_variants_are_paired_by_their_tag() {
+    let pets = json!({"oneOf": [variant("cat", 5), variant("dog", 9)]});
+    same(
+        &pets,
+        &json!({"anyOf": [variant("dog", 9), variant("cat", 5)]}),
+    );
+
+    let smaller = json!({"oneOf": [variant("dog", 7), variant("cat", 5)]});
+    input(
+        &pets,
+        &smaller,
+        &["breaking bound-tightened input(kind=dog).size"],
+    );
+
+    let cat = variant("cat", 5);
+    input(&cat, &pets, &["compatible variant-added input"]);
+    output(&cat, &pets, &["breaking variant-added output"]);
+    input(&pets, &cat, &["breaking variant-removed input"]);
+    output(&pets, &cat, &["compatible variant-removed output"]);
+    assert_eq!(
+        schema_diff("input", &pets, &cat).changes[0].message,
+        "The variant `kind=dog` is gone."
+    );
+}
+
+#[test]
+fn a_new_variant_that_may_overlap_is_for_review() {
+    let one_of = |names: &[&str]| {
+        let variants: Vec<_> = names
+            .iter()
+            .map(|name| json!({"required": [name]}))
+            .collect();
+        json!({"type": "object", "oneOf": variants})
+    };
+    same(&one_of(&["a", "b"]), &one_of(&["b", "a"]));
+    let report = schema_diff("input", &one_of(&["a", "b"]), &one_of(&["a", "b", "c"]));
+    assert_eq!(crate::lines(&report)[0], "review condition-added input");
+}
+
+#[test]
+fn a_changed_field_does_not_pass_as_new_to_a_smaller_variant() {
+    let union = |kind| {
+        json!({"anyOf": [
+            {"type": "object", "properties": {"id": {}}, "additionalProperties": false},
+            {"type": "object", "properties": {"id": {}, "x": {"type": kind}}, "additionalProperties": false},
+        ]})
+    };
+    output(
+        &union("string"),
+        &union("integer"),
+        &["breaking type-changed output.x"],
+    );
+}
+
+#[test]
+fn shared_fields_may_move_out_of_the_variants() {
+    let tag = |kind| json!({"properties": {"kind": {"const": kind}}});
+    let hoisted = json!({"type": "object", "required": ["kind"], "properties": {"size": {"maximum": 5}}, "oneOf": [tag("cat"), tag("dog")]});
+    same(
+        &json!({"oneOf": [variant("cat", 5), variant("dog", 5)]}),
+        &hoisted,
+    );
+}
+
+#[test]
+fn nesting_does_not_matter() {
+    same(
+        &json!({"anyOf": [{"anyOf": [{"const": "a"}, {"type": "integer"}]}, {"const": "b"}, {"type": "null"}]}),
+        &json!({"anyOf": [{"enum": ["b", "a", null]}, {"type": "integer"}]}),
+    );
+}
