@@ -1,9 +1,39 @@
-//! Contracts.
+//! What an AI agent may call on an admin surface, with what, and under which flag, scope and
+//! capability: as immutable registries, and as the JSON documents made from them.
+//!
+//! This crate does no I/O, reads no environment and enforces nothing. It says what an operation
+//! requires; the host decides.
+//!
+//! ```
+//! use mcp_admin_contracts::{Contract, descriptor::Flag};
+//!
+//! let flags_on = [Flag::LIVEOPS];
+//! let listed = Contract::en_gb()?.narrowed(|operation| {
+//!     let needed = operation.access.rollout_flags;
+//!     needed.iter().all(|flag| flags_on.contains(flag))
+//! });
+//!
+//! assert_eq!(listed.actions().count(), 11);
+//! let body: &str = listed.discovery_json(); // serve at GET /api/mcp/actions
+//! # Ok::<(), mcp_admin_contracts::i18n::Drift>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Serve discovery, schema, context and the plugin manifest | [`Contract`] |
+//! | Find an operation and its payload types | [`registry`] |
+//! | Read a typed input from a request, or make the request | [`tool`] |
+//! | Look a description up, or translate it | [`Catalogue`] |
+//! | Declare actions of your own | [`descriptor`], [`Contract::extended`] |
+
+#![forbid(unsafe_code)]
 
 pub mod descriptor;
+pub mod document;
 pub mod i18n;
 pub mod registry;
 pub mod tool;
 
 pub use descriptor::Operation;
+pub use document::Contract;
 pub use i18n::Catalogue;

@@ -1,0 +1,203 @@
+//! `GET /api/mcp/context`.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::{Contract, Surface, summary::RestatedAccess};
+use crate::{
+    descriptor::{Domain, Flag, OlderKeys},
+    registry::{DOMAINS, surface},
+};
+
+/// Who is calling, where, and what is on offer.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Context<'a> {
+    /// The contract's version.
+    pub contract_version: &'static str,
+    /// The administrator for whom the agent acts.
+    pub authenticated_user: &'a AuthenticatedUser,
+    /// Where the discovery documents are served.
+    pub surface: &'a Surface,
+    /// The state of the flag that guards discovery.
+    pub rollout: &'a Rollout,
+    /// Each family, with the actions that are listed for this caller.
+    #[schemars(with = "Vec<McpActionFamily>")]
+    pub action_families: Vec<ActionFamily>,
+    /// How the contract may grow, and how to use it safely.
+    pub extension_rules: ExtensionRules<'a>,
+}
+
+/// A family's name, flag and actions.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "the contract publishes this type by name only")]
+struct McpActionFamily(Map<String, Value>);
+
+/// The administrator for whom an agent acts.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct AuthenticatedUser {
+    /// The user's id.
+    pub id: String,
+    /// The user's name for people.
+    pub name: String,
+    /// The user's email address, where it is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub email: Option<String>,
+    /// The identity provider that signed the user in.
+    pub provider: String,
+    /// The groups that the user belongs to.
+    pub groups: Vec<String>,
+}
+
+#[bon::bon]
+impl AuthenticatedUser {
+    /// Each text is trimmed. Blank or missing, the id is `unknown-admin`, the name `Unknown Admin`,
+    /// the provider `unknown`, and the email absent.
+    #[builder]
+    pub fn new(
+        id: Option<&str>,
+        name: Option<&str>,
+        email: Option<&str>,
+        provider: Option<&str>,
+        #[builder(default)] groups: Vec<String>,
+    ) -> Self {
+        fn stated(text: Option<&str>) -> Option<&str> {
+            text.map(str::trim).filter(|text| !text.is_empty())
+        }
+        Self {
+            id: stated(id).unwrap_or("unknown-admin").to_owned(),
+            name: stated(name).unwrap_or("Unknown Admin").to_owned(),
+            email: stated(email).map(str::to_owned),
+            provider: stated(provider).unwrap_or("unknown").to_owned(),
+            groups,
+        }
+    }
+}
+
+/// The state of the flag that guards discovery, as the host found it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Rollout {
+    /// The flag's id.
+    #[schemars(with = "String")]
+    pub foundation_flag_id: Flag,
+    /// Whether it is on.
+    pub foundation_enabled: bool,
+    /// Where the host got that answer, such as `stored`.
+    pub foundation_source: String,
+    /// A deprecated environment variable's name, which controls nothing.
+    pub env_override: &'static str,
+}
+
+impl Rollout {
+    /// Whether the foundation flag is on, and where the host got that answer.
+    pub fn new(enabled: bool, source: impl Into<String>) -> Self {
+        Self {
+            foundation_flag_id: Flag::FOUNDATION,
+            foundation_enabled: enabled,
+            foundation_source: source.into(),
+            #[expect(deprecated, reason = "the published context still names it")]
+            env_override: surface::FOUNDATION_ENV_VAR,
+        }
+    }
+}
+
+/// One family in the context document. It is listed even when none of its actions is.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ActionFamily {
+    /// The family's name.
+    pub domain: &'static str,
+    /// Its flag.
+    pub rollout_flag: Flag,
+    #[serde(flatten)]
+    restated: Option<RestatedAccess>,
+    /// The names of its listed actions.
+    pub actions: Vec<&'static str>,
+}
+
+/// How the contract may grow, and how to use it safely.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ExtensionRules<'a> {
+    /// The contract's name.
+    pub source_of_truth: &'static str,
+    /// Whether version 1 only ever grows.
+    pub add_only_within_v1: bool,
+    /// Whether a caller should read discovery before it changes anything.
+    pub discovery_before_mutation: bool,
+    /// Whether each mutation touches one resource.
+    pub single_resource_mutations: bool,
+    /// These rules in words.
+    pub notes: Vec<&'a str>,
+}
+
+impl Contract {
+    /// The context document for one caller.
+    ///
+    /// ```
+    /// use mcp_admin_contracts::{Contract, document::{AuthenticatedUser, Rollout, Surface}};
+    ///
+    /// let surface = Surface::at("https://admin.example")?;
+    /// let user = AuthenticatedUser::builder().id(" owner-1 ").build();
+    /// let rollout = Rollout::new(true, "stored");
+    /// let context = serde_json::to_value(Contract::en_gb()?.context(&surface, &user, &rollout))?;
+    ///
+    /// assert_eq!(context["authenticatedUser"]["id"], "owner-1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn context<'a>(
+        &'a self,
+        surface: &'a Surface,
+        user: &'a AuthenticatedUser,
+        rollout: &'a Rollout,
+    ) -> Context<'a> {
+        Context {
+            contract_version: surface::CONTRACT_VERSION,
+            authenticated_user: user,
+            surface,
+            rollout,
+            action_families: self.families(),
+            extension_rules: self.extension_rules(),
+        }
+    }
+
+    fn families(&self) -> Vec<ActionFamily> {
+        let family = |domain: &Domain| ActionFamily {
+            domain: domain.name,
+            rollout_flag: domain.rollout_flag,
+            restated: None,
+            actions: Vec::new(),
+        };
+        let mut families: Vec<_> = DOMAINS.iter().copied().map(family).collect();
+        for action in self.actions() {
+            let known = (families.iter()).position(|family| family.domain == action.domain.name);
+            let at = known.unwrap_or_else(|| {
+                families.push(family(action.domain));
+                families.len() - 1
+            });
+            families[at].actions.push(action.name);
+            // Such a family's actions all have one access, which the family states too.
+            if let keys @ OlderKeys::CapabilityAndOauthScopes = action.domain.older_keys {
+                families[at].restated = Some(RestatedAccess::new(keys, action.access));
+            }
+        }
+        families
+    }
+
+    pub(super) fn extension_rules(&self) -> ExtensionRules<'_> {
+        ExtensionRules {
+            source_of_truth: surface::SOURCE_OF_TRUTH,
+            add_only_within_v1: true,
+            discovery_before_mutation: true,
+            single_resource_mutations: true,
+            notes: Vec::from_iter(self.catalogue.get(surface::EXTENSION_NOTE_KEY)),
+        }
+    }
+}

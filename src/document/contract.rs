@@ -1,0 +1,119 @@
+//! A set of operations in one language.
+
+use std::sync::Arc;
+
+use once_cell::sync::{Lazy, OnceCell};
+
+use super::{ActionSchema, ActionSummary, prebuilt::Prebuilt};
+use crate::{
+    descriptor::{Action, Listing},
+    i18n::{Catalogue, Drift, LanguageIdentifier},
+    registry::{self, texts::action_texts},
+};
+
+/// A set of operations in one language, from which every document is made.
+///
+/// Translate and extend it once, when the host starts. Narrow it for each request, which only
+/// filters entries that are already built.
+///
+/// ```
+/// use mcp_admin_contracts::{Contract, descriptor::Mode};
+///
+/// let reads = Contract::en_gb()?.narrowed(|operation| operation.access.mode == Mode::ReadOnly);
+///
+/// assert!(reads.discovery_json().contains(r#""name":"getFeatureFlag""#));
+/// assert!(!reads.discovery_json().contains(r#""name":"updateFeatureFlag""#));
+/// # Ok::<(), mcp_admin_contracts::i18n::Drift>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Contract {
+    pub(super) catalogue: Arc<Catalogue>,
+    pub(super) actions: Vec<Arc<ActionEntry>>,
+    pub(super) ready: ReadyJson,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct ReadyJson {
+    pub(super) discovery: OnceCell<String>,
+    pub(super) schema: OnceCell<String>,
+}
+
+#[derive(Debug)]
+pub(super) struct ActionEntry {
+    pub(super) action: &'static Action,
+    pub(super) summary: Prebuilt<ActionSummary>,
+    pub(super) schema: OnceCell<Prebuilt<ActionSchema>>,
+}
+
+impl Contract {
+    /// Every built-in operation, in en-GB.
+    ///
+    /// # Errors
+    /// As [`Catalogue::en_gb`]: no document can be had from a catalogue that has drifted.
+    pub fn en_gb() -> Result<&'static Self, Drift> {
+        static EN_GB: Lazy<Result<Contract, Drift>> = Lazy::new(|| {
+            let catalogue = Catalogue::en_gb()?.clone();
+            Ok(Contract::build(catalogue, registry::actions()))
+        });
+        EN_GB.as_ref().map_err(Drift::clone)
+    }
+
+    fn build(catalogue: Catalogue, actions: impl Iterator<Item = &'static Action>) -> Self {
+        let entry = |action| ActionEntry {
+            action,
+            summary: Prebuilt::new(ActionSummary::new(action, &catalogue)),
+            schema: OnceCell::new(),
+        };
+        Self {
+            actions: actions.map(entry).map(Arc::new).collect(),
+            catalogue: Arc::new(catalogue),
+            ready: ReadyJson::default(),
+        }
+    }
+
+    /// The operations for which `shown` is true. The others are absent from every document.
+    ///
+    /// Hiding an operation does not guard it: the host still checks each call.
+    #[must_use]
+    pub fn narrowed(&self, mut shown: impl FnMut(Listing) -> bool) -> Self {
+        let actions = self.actions.iter();
+        Self {
+            catalogue: self.catalogue.clone(),
+            actions: (actions
+                .filter(|entry| shown(entry.action.listing()))
+                .cloned())
+            .collect(),
+            ready: ReadyJson::default(),
+        }
+    }
+
+    /// The same operations in another language. What `ftl` lacks keeps the text that it has here,
+    /// and `descriptionDefault` stays en-GB.
+    ///
+    /// # Errors
+    /// As [`Catalogue::translated`].
+    pub fn translated(&self, locale: LanguageIdentifier, ftl: &str) -> Result<Self, Drift> {
+        let catalogue = self.catalogue.translated(locale, ftl)?;
+        Ok(Self::build(catalogue, self.actions()))
+    }
+
+    /// These operations and a host's own actions, which `ftl` describes in en-GB.
+    ///
+    /// # Errors
+    /// When the actions' keys and `ftl` do not agree exactly, or a name is taken.
+    pub fn extended(&self, actions: &[&'static Action], ftl: &str) -> Result<Self, Drift> {
+        let catalogue = Catalogue::clone(&self.catalogue).extended([action_texts(actions, ftl)])?;
+        let all = self.actions().chain(actions.iter().copied());
+        Ok(Self::build(catalogue, all))
+    }
+
+    /// The texts that the documents use.
+    pub fn catalogue(&self) -> &Catalogue {
+        &self.catalogue
+    }
+
+    /// The actions that the documents list, in their order.
+    pub fn actions(&self) -> impl Iterator<Item = &'static Action> {
+        self.actions.iter().map(|entry| entry.action)
+    }
+}

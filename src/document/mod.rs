@@ -1,0 +1,24 @@
+//! The published documents, projected from the registries. Start at [`Contract`].
+
+mod constants;
+mod context;
+mod contract;
+mod discovery;
+mod field_shape;
+mod languages;
+mod plugin_manifest;
+mod prebuilt;
+mod schema;
+mod summary;
+mod surface;
+
+pub use constants::constants;
+pub use context::{ActionFamily, AuthenticatedUser, Context, ExtensionRules, Rollout};
+pub use contract::Contract;
+pub use discovery::Discovery;
+pub use field_shape::{FieldShape, Fields};
+pub use languages::Languages;
+pub use plugin_manifest::{PluginAuth, PluginManifest};
+pub use schema::{ActionSchema, SchemaDocument, VerificationSummary};
+pub use summary::{ActionSummary, Description, Execution, PrivacySummary};
+pub use surface::Surface;
