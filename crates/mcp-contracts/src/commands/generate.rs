@@ -1,0 +1,105 @@
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use mcp_admin_contracts::{
+    Contract,
+    document::{AuthenticatedUser, Rollout, Surface, constants},
+};
+use serde_json::Value;
+
+use super::Outcome;
+use crate::{
+    files,
+    output::{self, pretty},
+};
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  mcp-contracts generate --origin https://admin.example --out public/mcp
+  mcp-contracts generate --check")]
+pub(crate) struct Generate {
+    /// The folder for the documents
+    #[arg(long, value_name = "DIR", default_value = "schemas")]
+    out: PathBuf,
+    /// The host's public origin, for the addresses in the documents
+    #[arg(long, value_name = "URL", default_value = "https://admin.example")]
+    origin: String,
+    /// Write nothing; name each document that is missing or stale, and exit 1 if any is
+    #[arg(long)]
+    check: bool,
+}
+
+impl Generate {
+    pub(super) fn run(self) -> Result<Outcome> {
+        // Not a clap parser, whose error would repeat a password in the URL.
+        let surface = Surface::at(&self.origin).context("bad --origin")?;
+        let documents = documents(Contract::en_gb()?, &surface)?;
+        let path = |name| self.out.join(format!("{name}.json"));
+        if self.check {
+            let fault = |(name, text): &(_, String)| staleness(&path(*name), text);
+            let stale: Vec<_> = documents.iter().filter_map(fault).collect();
+            output::print_lines(&stale)?;
+            output::message(match stale.len() {
+                0 => format!("{} documents are current", documents.len()),
+                _ => "run `generate` without `--check` to refresh them".into(),
+            });
+            return Ok(Outcome::failing_if(!stale.is_empty()));
+        }
+        for (name, text) in &documents {
+            files::replace(&path(name), text)?;
+        }
+        let (count, folder) = (documents.len(), self.out.display());
+        output::message(format_args!("wrote {count} documents to {folder}"));
+        Ok(Outcome::Clean)
+    }
+}
+
+fn documents(contract: &Contract, surface: &Surface) -> Result<Vec<(&'static str, String)>> {
+    let nobody = AuthenticatedUser::builder().build();
+    let rollout = Rollout::new(true, "stored");
+    let context = contract.context(surface, &nobody, &rollout);
+    let texts: BTreeMap<_, _> = contract.catalogue().iter().collect();
+    Ok(vec![
+        ("discovery", pretty(&contract.discovery())?),
+        ("schema", pretty(&contract.schema())?),
+        ("context", pretty(&context)?),
+        ("ai-plugin", pretty(&contract.plugin_manifest(surface))?),
+        ("constants", pretty(&constants())?),
+        ("en-GB", pretty(&texts)?),
+    ])
+}
+
+/// Compares as JSON, so that a checkout's line endings or a formatter's layout is not staleness.
+fn staleness(path: &Path, current: &str) -> Option<String> {
+    let current: Value = serde_json::from_str(current).ok()?;
+    let fault = match files::read_json(path) {
+        Ok(stored) => format!("stale at `{}`", first_difference(&stored, &current)?),
+        Err(_) if !path.exists() => "missing".into(),
+        Err(error) => format!("stale: {}", error.root_cause()),
+    };
+    Some(format!("{}: {fault}", path.display()))
+}
+
+/// The path to the first place where two values differ.
+fn first_difference(stored: &Value, current: &Value) -> Option<String> {
+    let under = |step: &str, a: Option<&Value>, b: Option<&Value>| {
+        let rest = a
+            .zip(b)
+            .map_or(Some(String::new()), |(a, b)| first_difference(a, b))?;
+        Some(format!("/{}{rest}", step.escape_debug()))
+    };
+    match (stored, current) {
+        (Value::Object(a), Value::Object(b)) => {
+            (b.keys().chain(a.keys())).find_map(|key| under(key, a.get(key), b.get(key)))
+        }
+        (Value::Array(a), Value::Array(b)) => {
+            (0..a.len().max(b.len())).find_map(|at| under(&at.to_string(), a.get(at), b.get(at)))
+        }
+        _ => (stored != current).then(String::new),
+    }
+}

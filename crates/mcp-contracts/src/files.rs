@@ -1,0 +1,70 @@
+//! All file access.
+
+use std::{
+    fs::{self, File},
+    io::{self, Read, Write},
+    path::Path,
+};
+
+use anyhow::{Context, Result, ensure};
+use encoding_rs::UTF_8;
+use serde_json::Value;
+
+const MAX_MIB: u64 = 64;
+const MAX_BYTES: u64 = MAX_MIB << 20;
+
+/// The text of a file, or of stdin for `-`: UTF-8, or UTF-16 with a byte-order mark.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let bytes = read_bytes(path).with_context(|| format!("cannot read {}", name(path)))?;
+    let (text, encoding, malformed) = UTF_8.decode(&bytes);
+    ensure!(!malformed, "{} is not {} text", name(path), encoding.name());
+    Ok(text.into_owned())
+}
+
+/// The JSON in a file. serde_json refuses nesting past 128 levels.
+pub(crate) fn read_json(path: &Path) -> Result<Value> {
+    serde_json::from_str(&read_text(path)?)
+        .with_context(|| format!("cannot read {} as JSON", name(path)))
+}
+
+/// How a message names a file.
+pub(crate) fn name(path: &Path) -> String {
+    if is_stdin(path) {
+        "standard input".into()
+    } else {
+        path.display().to_string()
+    }
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let within_limit = |size| {
+        ensure!(size <= MAX_BYTES, "it is over the limit of {MAX_MIB} MiB");
+        Ok(())
+    };
+    let source: Box<dyn Read> = if is_stdin(path) {
+        Box::new(io::stdin())
+    } else {
+        let file = File::open(path)?;
+        within_limit(file.metadata()?.len())?;
+        Box::new(file)
+    };
+    let mut bytes = Vec::new();
+    source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    within_limit(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+/// Replaces a file in one step, so that a reader sees the old text or the new.
+pub(crate) fn replace(path: &Path, text: &str) -> Result<()> {
+    let write = || {
+        fs::create_dir_all(path.with_file_name(""))?;
+        let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+        file.write_all(text.as_bytes())?;
+        file.commit()
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
