@@ -92,13 +92,17 @@ impl<'a> Comparison<'a, '_> {
     fn forms(&mut self, old: &Form<'a>, new: &Form<'a>) -> Bounded<Pair> {
         let mut pair = Pair::default();
         pair.note_all(old.remarks.compare(&new.remarks));
-        pair.note_all(type_change(old, new));
         for kind in Type::ALL {
             match (&old.of_type(kind)[..], &new.of_type(kind)[..]) {
                 ([], _) | (_, []) => {}
                 ([old], [new]) => self.alternatives(&mut pair, old, new)?,
                 (old, new) => self.variants(&mut pair, old, new)?,
             }
+        }
+        if let Some(whole) = type_change(old, new) {
+            // It names all the types, so a note on integers alone would only repeat it.
+            pair.notes.retain(|(_, note)| note.rule.id != whole.rule.id);
+            pair.note("", whole);
         }
         self.budget.spend(pair.notes.len() * STEPS_PER_PAIR)?;
         Ok(pair)

@@ -33,7 +33,12 @@ impl<'a> Outline<'a> {
         let mut tags = BTreeMap::new();
         for (&name, schemas) in &fields.declared {
             let values = listed_values(&source.flatten(schemas)?, source.budget)?;
-            tags.extend(values.map(|values| (name, values)));
+            // A field that can have no value would set a variant apart even from itself.
+            tags.extend(
+                values
+                    .filter(|values| !values.is_empty())
+                    .map(|values| (name, values)),
+            );
         }
         Ok(Self { fields, tags })
     }

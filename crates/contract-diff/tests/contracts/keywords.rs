@@ -23,6 +23,7 @@ const BOUND: [&str; 2] = ["bound-tightened", "bound-loosened"];
 
 #[test]
 fn types() {
+    narrows(json!({}), json!({"type": "integer"}), TYPE, "");
     narrows(
         json!({"type": ["string", "null"]}),
         json!({"type": "string"}),

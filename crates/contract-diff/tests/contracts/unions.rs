@@ -78,3 +78,13 @@ fn nesting_does_not_matter() {
         &json!({"anyOf": [{"enum": ["b", "a", null]}, {"type": "integer"}]}),
     );
 }
+
+#[test]
+fn a_variant_that_contradicts_its_object_is_still_itself() {
+    let schema = |title| json!({"title": title, "properties": {"kind": {"const": "cat"}}, "anyOf": [variant("cat", 5), variant("dog", 5)]});
+    input(
+        &schema("a"),
+        &schema("b"),
+        &["compatible prose-changed input"],
+    );
+}
