@@ -14,6 +14,7 @@ pub mod capabilities;
 pub mod feature_flags;
 pub mod feedback;
 mod grants;
+pub mod pulse;
 mod subunits;
 pub mod surface;
 pub(crate) mod texts;

@@ -1,7 +1,7 @@
 //! Reads values by their schema: a query holds only text, and MCP clients send numbers, booleans,
 //! lists and objects as text too.
 
-use serde_json::Value;
+use serde_json::{Number, Value};
 
 use crate::descriptor::schema::referent;
 
@@ -54,12 +54,7 @@ impl<'a> Shape<'a> {
             *value = spelt;
         }
         match value {
-            Value::Number(number) if kind == Some("integer") && number.is_f64() => {
-                let whole = |float: &f64| float.fract() == 0.0 && float.abs() < EXACT_FLOATS;
-                if let Some(float) = number.as_f64().filter(whole) {
-                    *number = (float as i64).into();
-                }
-            }
+            Value::Number(number) if kind == Some("integer") => make_whole(number),
             Value::Array(elements) => {
                 let shape = self.at(&self.node["items"]);
                 elements.iter_mut().for_each(|each| shape.coerce(each));
@@ -73,6 +68,14 @@ impl<'a> Shape<'a> {
             }
             _ => {}
         }
+    }
+}
+
+/// `24.0` becomes `24`.
+pub(super) fn make_whole(number: &mut Number) {
+    let whole = |float: &f64| float.fract() == 0.0 && float.abs() < EXACT_FLOATS;
+    if let Some(float) = number.as_f64().filter(whole) {
+        *number = (float as i64).into();
     }
 }
 

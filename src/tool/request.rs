@@ -1,18 +1,10 @@
 //! From arguments to a request.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 use serde_json::{Map, Value};
 
-use super::coerce::Shape;
+use super::{Convention, RESERVED, coerce::Shape};
 use crate::descriptor::{Method, Operation};
-
-/// What must be escaped for text to stay inside one path segment.
-const OUTSIDE_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'-')
-    .remove(b'.')
-    .remove(b'_')
-    .remove(b'~')
-    .remove(b':');
 
 /// An HTTP request, without an origin or headers.
 #[derive(Debug, Clone, PartialEq)]
@@ -40,14 +32,14 @@ pub struct ArgumentError {
 }
 
 impl ArgumentError {
-    pub(super) fn new(argument: &str, problem: impl ToString) -> Self {
+    pub(crate) fn new(argument: &str, problem: impl ToString) -> Self {
         Self {
             argument: argument.to_owned(),
             problem: problem.to_string(),
         }
     }
 
-    pub(super) fn of_input(problem: impl ToString) -> Self {
+    pub(crate) fn of_input(problem: impl ToString) -> Self {
         Self::new("input", problem)
     }
 }
@@ -72,11 +64,20 @@ impl RequestParts {
         let arguments = serde_json::to_value(input).map_err(ArgumentError::of_input)?;
         let bindings = action.route.path_parameters();
         let (method, template) = (action.route.method, action.route.path);
-        Self::from_arguments(method, template, bindings, action.input_schema(), arguments)
+        let schema = action.input_schema();
+        Self::from_arguments(
+            Convention::Admin,
+            method,
+            template,
+            bindings,
+            schema,
+            arguments,
+        )
     }
 
     /// `bindings` pairs each placeholder of `template` with the argument that fills it.
     pub(crate) fn from_arguments<'a>(
+        convention: Convention,
         method: Method,
         template: &str,
         bindings: impl IntoIterator<Item = (&'a str, &'a str)>,
@@ -96,17 +97,19 @@ impl RequestParts {
         };
         let mut in_path = Vec::new();
         for (placeholder, name) in bindings {
-            let segment = path_segment(name, arguments.get(name))?;
+            let text = path_text(name, arguments.get(name))?;
+            let segment = utf8_percent_encode(&text, convention.escaped_in_path()).to_string();
             request.path = request
                 .path
                 .replace(&format!("{{{placeholder}}}"), &segment);
             in_path.push(name);
         }
         arguments.retain(|name, _| !in_path.contains(&name.as_str()));
-        if method == Method::Get {
-            request.query = query_pairs(arguments)?;
+        convention.drop_private(&mut arguments);
+        if convention.has_body(method) {
+            request.body = Some(convention.body(arguments, schema)?);
         } else {
-            request.body = Some(arguments.into());
+            request.query = query_pairs(convention, arguments)?;
         }
         Ok(request)
     }
@@ -116,24 +119,37 @@ impl RequestParts {
         if self.query.is_empty() {
             return self.path.clone();
         }
-        let mut query = form_urlencoded::Serializer::new(String::new());
-        format!("{}?{}", self.path, query.extend_pairs(&self.query).finish())
+        let encode = |text| utf8_percent_encode(text, RESERVED);
+        let pairs = self.query.iter();
+        let pairs = pairs.map(|(key, value)| format!("{}={}", encode(key), encode(value)));
+        let query = pairs.collect::<Vec<_>>().join("&");
+        format!("{}?{}", self.path, query.replace("%20", "+"))
     }
 }
 
-fn path_segment(name: &str, value: Option<&Value>) -> Result<String, ArgumentError> {
+fn path_text(name: &str, value: Option<&Value>) -> Result<String, ArgumentError> {
     let value = value.filter(|value| !value.is_null());
     let value = value.ok_or_else(|| ArgumentError::new(name, "is required for the path"))?;
-    match scalar_text(name, value)?.as_str() {
-        // URL parsers resolve dot segments even when they are escaped.
-        "" | "." | ".." => Err(ArgumentError::new(name, "must not be empty, `.` or `..`")),
-        text => Ok(utf8_percent_encode(text, OUTSIDE_SEGMENT).to_string()),
+    let text = scalar_text(name, value)?;
+    if text.is_empty() || climbs(&text) {
+        let problem = "must not be empty, `.` or `..`, nor have such dots between slashes";
+        return Err(ArgumentError::new(name, problem));
     }
+    Ok(text)
 }
 
-fn query_pairs(arguments: Map<String, Value>) -> Result<Vec<(String, String)>, ArgumentError> {
+/// URL parsers resolve dot segments even when they are escaped, and some proxies unescape a slash
+/// before they do.
+pub(super) fn climbs(path: &str) -> bool {
+    path.split(['/', '\\']).any(|it| matches!(it, "." | ".."))
+}
+
+fn query_pairs(
+    convention: Convention,
+    arguments: Map<String, Value>,
+) -> Result<Vec<(String, String)>, ArgumentError> {
     let flattened = arguments.into_iter().flat_map(|argument| match argument {
-        (_, Value::Object(fields)) => fields.into_iter().collect(),
+        (_, Value::Object(fields)) if convention.flattens_objects() => fields.into_iter().collect(),
         other => vec![other],
     });
     let mut pairs = Vec::new();

@@ -1,0 +1,158 @@
+### Pulse's tools and prompts. A trap is added to the live tool of the same name and route.
+
+mcpAdminContracts-pulseTool-getResourceContext-title = Get resource context
+mcpAdminContracts-pulseTool-getResourceContext-description =
+    Reads one resource in depth: what it is, what operators have set on it, its active findings, the approvals it waits for and its recent actions. Commands are blanked unless the token has ai:execute.
+mcpAdminContracts-pulseTool-getResourceContext-trap =
+    activeFindings can be empty while a critical finding is active: only list_findings is complete. A finding's resource_id works as resourceId, and so does a resource's name.
+
+mcpAdminContracts-pulseTool-listResourceCapabilities-title = List resource capabilities
+mcpAdminContracts-pulseTool-listResourceCapabilities-description =
+    Lists the actions that one resource supports, each with its parameters and the approval it needs. Read this before plan_action, and take capabilityName and params from it.
+
+mcpAdminContracts-pulseTool-getFleetContext-title = Get fleet context
+mcpAdminContracts-pulseTool-getFleetContext-description =
+    Lists the monitored resources by name, a short row each: id, type, operator flags, finding counts and waiting approvals. Use it to find a resource or to choose where to look, then read that one with get_resource_context.
+mcpAdminContracts-pulseTool-getFleetContext-trap =
+    Its finding counts, and so hasFindings and severity, can miss an active critical finding: only list_findings is complete.
+
+mcpAdminContracts-pulseTool-getPatrolControlStatus-title = Get Patrol work status
+mcpAdminContracts-pulseTool-getPatrolControlStatus-description =
+    Says how far Patrol's work has got, and suggests the next step. It holds only counts (findings, approvals, decisions, verified outcomes), with no ids or names.
+
+mcpAdminContracts-pulseTool-listNodes-title = List nodes
+mcpAdminContracts-pulseTool-listNodes-description =
+    Lists the Proxmox servers that Pulse polls, with their settings and without their secrets.
+mcpAdminContracts-pulseTool-listNodes-trap =
+    Ids like pve-0 are positions, and shift when a node is removed. Name a node by type and name instead, such as pve:lab.
+
+mcpAdminContracts-pulseTool-addNode-title = Add node
+mcpAdminContracts-pulseTool-addNode-description =
+    Makes Pulse monitor a Proxmox VE, Backup Server or Mail Gateway host, and saves its login. Try the login with test_node_credentials first. A member of a known cluster joins that cluster's entry.
+
+mcpAdminContracts-pulseTool-updateNode-title = Update node
+mcpAdminContracts-pulseTool-updateNode-description =
+    Changes the given settings of a node, and keeps the rest, its secrets included.
+mcpAdminContracts-pulseTool-updateNode-trap =
+    Ids like pve-0 are positions, and shift when a node is removed. Name a node by type and name instead, such as pve:lab.
+
+mcpAdminContracts-pulseTool-removeNode-title = Remove node
+mcpAdminContracts-pulseTool-removeNode-description =
+    Makes Pulse stop monitoring a node and forget its login. The node itself is not touched.
+mcpAdminContracts-pulseTool-removeNode-trap =
+    Ids like pve-0 are positions, and shift when a node is removed. Name a node by type and name instead, such as pve:lab: repeating a call with pve-0 removes another node.
+
+mcpAdminContracts-pulseTool-testNodeCredentials-title = Test node credentials
+mcpAdminContracts-pulseTool-testNodeCredentials-description =
+    Has Pulse sign in to a host with the given login, and saves nothing.
+
+mcpAdminContracts-pulseTool-testNodeConnection-title = Test node connection
+mcpAdminContracts-pulseTool-testNodeConnection-description =
+    Has Pulse sign in to a node with its saved login, to see whether that still works.
+
+mcpAdminContracts-pulseTool-refreshNodeClusterMembership-title = Refresh node cluster membership
+mcpAdminContracts-pulseTool-refreshNodeClusterMembership-description =
+    Has Pulse ask a Proxmox VE cluster for its members again, and save them. Use it after a member has joined or left.
+mcpAdminContracts-pulseTool-refreshNodeClusterMembership-trap =
+    nodesAdded is negative when the cluster has shrunk.
+
+mcpAdminContracts-pulseTool-discoverLan-title = Discover LAN
+mcpAdminContracts-pulseTool-discoverLan-description =
+    Has Pulse scan a subnet for servers that it could monitor, and adds none of them. A scan takes up to half a minute, and may then be partial.
+
+mcpAdminContracts-pulseTool-getOperatorState-title = Get operator state
+mcpAdminContracts-pulseTool-getOperatorState-description =
+    Reads what operators have set on a resource: whether it is meant to be off, muted, retired, locked against repairs or under maintenance. operator_state_not_set means that nothing is set.
+
+mcpAdminContracts-pulseTool-setOperatorState-title = Set operator state
+mcpAdminContracts-pulseTool-setOperatorState-description =
+    Tells Pulse how to treat a resource: meant to be off, muted, retired, locked against repairs or under maintenance.
+mcpAdminContracts-pulseTool-setOperatorState-trap =
+    Whatever you leave out is erased, autoRemediationPolicy included. Read get_operator_state first, and send back all that should stay.
+
+mcpAdminContracts-pulseTool-clearOperatorState-title = Clear operator state
+mcpAdminContracts-pulseTool-clearOperatorState-description =
+    Erases all that operators have set on a resource, a lock against repairs included. It also succeeds when nothing was set.
+
+mcpAdminContracts-pulseTool-subscribeEvents-description =
+    Streams finding.created, approval.pending and action.completed as server-sent events, with a heartbeat every 15 s. Missed events are not replayed.
+
+mcpAdminContracts-pulseTool-listFindings-title = List findings
+mcpAdminContracts-pulseTool-listFindings-description =
+    Lists the problems that Patrol has found, each with its resource, severity, evidence and advice. Start here to learn what is wrong.
+mcpAdminContracts-pulseTool-listFindings-trap =
+    With no input it lists only active findings of severity warning or worse: give include_resolved or resource_id for the others. A finding's resource_id works as resourceId in get_resource_context.
+
+mcpAdminContracts-pulseTool-acknowledgeFinding-title = Acknowledge finding
+mcpAdminContracts-pulseTool-acknowledgeFinding-description =
+    Records that someone has seen a finding. It stays listed until its cause is gone.
+
+mcpAdminContracts-pulseTool-snoozeFinding-title = Snooze finding
+mcpAdminContracts-pulseTool-snoozeFinding-description =
+    Hides a finding for some hours, after which it shows again.
+
+mcpAdminContracts-pulseTool-dismissFinding-title = Dismiss finding
+mcpAdminContracts-pulseTool-dismissFinding-description =
+    Closes a finding that needs no repair now. Two of the three reasons silence it for good, so ask the operator which holds.
+
+mcpAdminContracts-pulseTool-resolveFinding-title = Resolve finding
+mcpAdminContracts-pulseTool-resolveFinding-description =
+    Closes a finding whose cause has been mended. Check that it has been before you call this.
+
+mcpAdminContracts-pulseTool-planAction-title = Plan action
+mcpAdminContracts-pulseTool-planAction-description =
+    Plans one action on a resource, and does not run it. The plan has an actionId and a planHash, and says what else could be affected and whether it needs approval. If it does, use decide_action; then execute_action. A plan expires, by default after 5 minutes.
+
+mcpAdminContracts-pulseTool-decideAction-title = Decide action
+mcpAdminContracts-pulseTool-decideAction-description =
+    Records the operator's approval or rejection of a plan, in the name of the token's owner. Show them the plan and ask; never decide for them. Repeating the same decision is harmless.
+
+mcpAdminContracts-pulseTool-executeAction-title = Execute action
+mcpAdminContracts-pulseTool-executeAction-description =
+    Runs a plan that is approved or needs no approval, and waits for its result, which can take 15 minutes. Calling it again reports on the same run and never starts a second.
+mcpAdminContracts-pulseTool-executeAction-trap =
+    A successful call can still carry the state failed or executing: read state before you report.
+
+mcpAdminContracts-pulsePrompt-pulseTriageFleet-title = Triage fleet
+mcpAdminContracts-pulsePrompt-pulseTriageFleet-description =
+    Survey the fleet, and say what needs attention first.
+mcpAdminContracts-pulsePrompt-pulseTriageFleet-text =
+    Triage the fleet that Pulse monitors.
+    1. Call list_findings if you have it: the fleet's own finding counts can miss active findings.
+    2. Survey the fleet with get_fleet_context. It can be long, so give a limit of 50 and follow nextOffset, or search with nameContains. Look for findings, waiting approvals, operator flags and stale actions.
+    3. Study the riskiest resource with get_resource_context before you propose any change.
+    4. Report what matters, why, and the safest next step that Pulse's rules allow. Change nothing unless the operator asks.
+
+mcpAdminContracts-pulsePrompt-pulseOperationsLoop-title = Handle an issue
+mcpAdminContracts-pulsePrompt-pulseOperationsLoop-description =
+    Take one of Patrol's findings from evidence to a verified repair.
+mcpAdminContracts-pulsePrompt-pulseOperationsLoop-text =
+    Take the most pressing issue in Pulse through to a verified outcome.
+    1. Read get_patrol_control_status, then get_fleet_context (give a limit of 50, or search with nameContains), list_findings, and get_resource_context for the resource concerned. Only list_findings shows every finding.
+    2. Explain the issue, the evidence and the risk.
+    3. Call plan_action before any change.
+    4. Ask the operator only if the plan needs approval, and record their answer with decide_action, giving the planHash.
+    5. Call execute_action only if the plan is approved or needs no approval, and read the state that it returns. After a rejection, execute nothing and suggest a safer step.
+    6. Read the status, the resource and the findings again. Call resolve_finding only if they show that the issue is gone.
+
+mcpAdminContracts-pulsePrompt-pulseInvestigateResource-title = Investigate resource
+mcpAdminContracts-pulsePrompt-pulseInvestigateResource-description =
+    Explain the state of one resource.
+mcpAdminContracts-pulsePrompt-pulseInvestigateResource-argument =
+    A canonicalId from the fleet, a finding's resource_id, or the resource's name.
+mcpAdminContracts-pulsePrompt-pulseInvestigateResource-text =
+    Investigate the Pulse resource named below.
+    1. Read its URI, or else call get_resource_context. If it is not found, search get_fleet_context with nameContains.
+    2. Call list_findings too if you have it: the resource's own list can be empty while a finding is active.
+    3. Report its state, findings, waiting approvals, recent actions and operator flags. Change nothing unless the operator asks.
+
+mcpAdminContracts-pulsePrompt-pulseReviewFinding-title = Review finding
+mcpAdminContracts-pulsePrompt-pulseReviewFinding-description =
+    Weigh one finding, and recommend what to do with it.
+mcpAdminContracts-pulsePrompt-pulseReviewFinding-argument =
+    The finding's id in list_findings.
+mcpAdminContracts-pulsePrompt-pulseReviewFinding-text =
+    Review the Patrol finding named below.
+    1. Find it with list_findings. If it is not there, list again with include_resolved set to "1".
+    2. Read its resource with get_resource_context, giving the finding's resource_id.
+    3. Recommend one course: acknowledge, snooze, dismiss, resolve, or a planned action. Cite the evidence, and change nothing unless the operator asks.

@@ -1,0 +1,203 @@
+//! The declaration of one of Pulse's capabilities.
+
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use crate::{
+    descriptor::{
+        Method, Route, Scope,
+        schema::{LazySchema, schema_of},
+        whitelist,
+    },
+    i18n::key,
+    tool::{ArgumentError, Convention, Endpoint, RequestParts},
+};
+
+whitelist! {
+    /// A family of capabilities.
+    Category {
+        Context = "context",
+        OperatorState = "operator-state",
+        Finding = "finding",
+        Action = "action",
+        Provisioning = "provisioning",
+    }
+}
+
+whitelist! {
+    /// Whether a capability changes anything. A mixed one saves nothing, but reaches other hosts.
+    ActionMode { Read = "read", Mixed = "mixed", Write = "write" }
+}
+
+whitelist! {
+    /// What governs a call: the token's scope alone, or an action plan as well.
+    ApprovalPolicy { ScopeOnly = "scope_only", ActionPlan = "action_plan" }
+}
+
+/// The input of one capability.
+pub trait Input: Serialize + DeserializeOwned + JsonSchema {
+    /// The capability that takes this input.
+    fn capability() -> &'static Capability;
+
+    /// The request that carries this input to Pulse.
+    ///
+    /// # Errors
+    /// When an id cannot stand in a path.
+    fn request(&self) -> Result<RequestParts, ArgumentError> {
+        let (capability, route) = (Self::capability(), Self::capability().route);
+        RequestParts::from_arguments(
+            Convention::Pulse,
+            route.method,
+            route.path,
+            route.path_parameters(),
+            capability.input_schema(),
+            serde_json::to_value(self).map_err(ArgumentError::of_input)?,
+        )
+    }
+}
+
+/// Ties each input type to its capability.
+macro_rules! inputs {
+    ($($input:ty => $capability:ident),+ $(,)?) => {
+        $(impl super::Input for $input {
+            fn capability() -> &'static super::Capability {
+                &$capability
+            }
+        })+
+    };
+}
+
+pub(super) use inputs;
+
+/// One request that Pulse offers to agents.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Capability {
+    /// The published name, which is also the tool's.
+    pub name: &'static str,
+    /// Its family.
+    pub category: Category,
+    /// Where it is served.
+    pub route: Route,
+    /// The scope that the token must carry.
+    pub scope: Scope,
+    /// Whether it changes anything.
+    pub mode: ActionMode,
+    /// What governs it.
+    pub approval_policy: ApprovalPolicy,
+    /// The codes that Pulse publishes for its errors. It can answer others.
+    pub error_codes: &'static [&'static str],
+    /// How long to wait for an answer.
+    pub time_limit: Duration,
+    pub(super) request_body_shape: &'static str,
+    pub(super) response_shape: &'static str,
+    pub(super) output: Option<fn() -> Value>,
+    /// Inputs that Pulse takes, though its manifest leaves them out.
+    pub(super) undeclared: &'static [&'static str],
+    pub(super) publishes_input: bool,
+    pub(super) has_trap: bool,
+    input: LazySchema,
+}
+
+impl Capability {
+    pub(super) const fn of<T: Input>(
+        name: &'static str,
+        category: Category,
+        route: Route,
+        scope: Scope,
+    ) -> Self {
+        Self {
+            name,
+            category,
+            route,
+            scope,
+            mode: ActionMode::usual_for(route.method),
+            approval_policy: ApprovalPolicy::ScopeOnly,
+            error_codes: &[],
+            time_limit: Endpoint::USUAL_TIME_LIMIT,
+            request_body_shape: "",
+            response_shape: "",
+            output: None,
+            undeclared: &[],
+            publishes_input: true,
+            has_trap: false,
+            input: LazySchema::new(schema_of::<T>),
+        }
+    }
+
+    pub(super) const fn taking(mut self, shape: &'static str) -> Self {
+        self.request_body_shape = shape;
+        self
+    }
+
+    pub(super) const fn returning(mut self, shape: &'static str, schema: fn() -> Value) -> Self {
+        self.response_shape = shape;
+        self.output = Some(schema);
+        self
+    }
+
+    pub(super) const fn failing_with(mut self, codes: &'static [&'static str]) -> Self {
+        self.error_codes = codes;
+        self
+    }
+
+    pub(super) const fn mixed(mut self) -> Self {
+        self.mode = ActionMode::Mixed;
+        self
+    }
+
+    pub(super) const fn planned(mut self) -> Self {
+        self.approval_policy = ApprovalPolicy::ActionPlan;
+        self
+    }
+
+    pub(super) const fn within_seconds(mut self, seconds: u64) -> Self {
+        self.time_limit = Duration::from_secs(seconds);
+        self
+    }
+
+    pub(super) const fn with_undeclared(mut self, inputs: &'static [&'static str]) -> Self {
+        self.undeclared = inputs;
+        self
+    }
+
+    /// Pulse's manifest has no input schema for this capability.
+    pub(super) const fn input_unpublished(mut self) -> Self {
+        self.publishes_input = false;
+        self
+    }
+
+    /// Adds a warning to the tool's description, under the key `….pulseTool.<name>.trap`.
+    pub(super) const fn with_trap(mut self) -> Self {
+        self.has_trap = true;
+        self
+    }
+
+    /// The input's JSON Schema, with the inputs that Pulse takes but does not declare.
+    pub fn input_schema(&self) -> &Value {
+        self.input.get()
+    }
+
+    pub(super) fn key(&self, text: &str) -> String {
+        key::of("pulseTool", self.name, text)
+    }
+
+    pub(super) fn keys(&self) -> impl Iterator<Item = String> {
+        let texts = ["title", "description"].into_iter();
+        texts
+            .chain(self.has_trap.then_some("trap"))
+            .map(|text| self.key(text))
+    }
+}
+
+impl ActionMode {
+    pub(super) const fn usual_for(method: Method) -> Self {
+        match method {
+            Method::Get => Self::Read,
+            _ => Self::Write,
+        }
+    }
+}

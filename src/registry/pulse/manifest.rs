@@ -1,0 +1,210 @@
+//! A Pulse's description of itself, read tolerantly, and what it offers to MCP.
+
+use std::collections::{HashMap, HashSet};
+
+use once_cell::sync::Lazy;
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use super::{
+    Prompt, built_in,
+    context::{GET_FLEET_CONTEXT, GET_RESOURCE_CONTEXT},
+    entry,
+    prompts::WORKFLOWS,
+};
+use crate::{
+    i18n::{Catalogue, Drift},
+    tool::Tool,
+};
+
+pub(super) const SURFACE_ID: &str = "pulse_mcp";
+pub(super) const EVENTS_CAPABILITY: &str = "subscribe_events";
+
+/// Pulse's texts alone, so that serving Pulse never pays for the other registries'.
+static CATALOGUE: Lazy<Result<Catalogue, Drift>> = Lazy::new(|| Catalogue::of([super::texts()]));
+
+/// The manifest of any Pulse from 6.0.0-rc.5 on. It serialises as it was read, with the fields
+/// that this crate does not know.
+#[derive(Debug, Clone)]
+pub struct Manifest {
+    document: Value,
+    catalogue: &'static Catalogue,
+}
+
+/// Why a text is no manifest.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ManifestError {
+    /// It is not JSON, or is nested over 128 levels deep.
+    #[error("it is not JSON: {0}")]
+    Json(#[from] serde_json::Error),
+    /// It is some other JSON.
+    #[error("it has no list of `capabilities`")]
+    NoCapabilities,
+    /// The built-in texts cannot be used.
+    #[error(transparent)]
+    Drift(#[from] Drift),
+}
+
+/// What a manifest offers to an MCP client.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Surface {
+    /// The tools, in the manifest's order.
+    pub tools: Vec<Tool>,
+    /// The prompts that can be rendered.
+    pub prompts: Vec<Prompt>,
+    /// The call that lists resources, if they are offered. It need not be among the tools.
+    pub list_resources: Option<Tool>,
+    /// The call that reads one by its `resourceId`, likewise.
+    pub read_resource: Option<Tool>,
+    /// What was left out, and why.
+    pub warnings: Vec<String>,
+}
+
+impl Manifest {
+    /// Reads the body of [`MANIFEST_PATH`](super::MANIFEST_PATH).
+    ///
+    /// # Errors
+    /// When it is no manifest at all. A malformed capability costs only its own tool.
+    pub fn from_json(text: &str) -> Result<Self, ManifestError> {
+        let document: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
+        if !document["capabilities"].is_array() {
+            return Err(ManifestError::NoCapabilities);
+        }
+        let catalogue = CATALOGUE.as_ref().map_err(Clone::clone)?;
+        Ok(Self {
+            document,
+            catalogue,
+        })
+    }
+
+    /// The manifest of the built-in registry.
+    ///
+    /// # Errors
+    /// When its keys and its en-GB messages disagree.
+    pub fn built_in() -> Result<Self, Drift> {
+        let catalogue = CATALOGUE.as_ref().map_err(Clone::clone)?;
+        let document = built_in::document(catalogue);
+        Ok(Self {
+            document,
+            catalogue,
+        })
+    }
+
+    /// The tools, prompts and resources that it offers.
+    pub fn surface(&self) -> Surface {
+        let mut surface = Surface::default();
+        let (names, entries) = self.entries(&mut surface.warnings);
+        let tool = |name| entries.get(name).map(|it| entry::tool(it, self.catalogue));
+        let offered = self.tool_names().unwrap_or(names);
+        if offered.is_empty() {
+            surface
+                .warnings
+                .push("the manifest offers MCP no tools".to_owned());
+        }
+        let mut seen = HashSet::from([EVENTS_CAPABILITY]);
+        for name in offered.into_iter().filter(|name| seen.insert(name)) {
+            match tool(name) {
+                Some(Ok(tool)) => surface.tools.push(tool),
+                Some(Err(why)) => surface
+                    .warnings
+                    .push(format!("{name:?} is left out: {why}")),
+                None => {}
+            }
+        }
+        if affords(self.own_surface(), "resources")
+            && let Some(Ok(fleet)) = tool(GET_FLEET_CONTEXT.name)
+            && let Some(Ok(context)) = tool(GET_RESOURCE_CONTEXT.name)
+        {
+            (surface.list_resources, surface.read_resource) = (Some(fleet), Some(context));
+        }
+        if affords(self.own_surface(), "prompts") {
+            surface.prompts = self.prompts(|name| entries.contains_key(name));
+        }
+        surface
+    }
+
+    /// The capabilities' names in order, and the first capability of each name.
+    fn entries(&self, warnings: &mut Vec<String>) -> (Vec<&str>, HashMap<&str, &Value>) {
+        let (mut names, mut entries) = (Vec::new(), HashMap::new());
+        for (index, entry) in elements(&self.document["capabilities"]).enumerate() {
+            match text_in(&entry["name"]) {
+                "" => warnings.push(format!("capability {index} is left out: it has no name")),
+                name => {
+                    names.push(name);
+                    entries.entry(name).or_insert(entry);
+                }
+            }
+        }
+        (names, entries)
+    }
+
+    fn own_surface(&self) -> &Value {
+        ours(&self.document["surfaceContract"]["operatorSurfaces"], "id")
+    }
+
+    /// `None` for a manifest from before surface contracts, all of whose capabilities are tools.
+    fn tool_names(&self) -> Option<Vec<&str>> {
+        let (surface, contracts) = (self.own_surface(), &self.document["surfaceToolContracts"]);
+        let has_surfaces = !self.document["surfaceContract"].is_null();
+        if !has_surfaces && contracts.is_null() {
+            return None;
+        }
+        let contract = ours(contracts, "surfaceId");
+        let is_adapter = !has_surfaces || surface["externalAdapter"] == true;
+        if !(is_adapter && affords(surface, "tools") && affords(contract, "tools")) {
+            return Some(Vec::new());
+        }
+        let names = |list| elements(&contract[list]).map(text_in).collect::<Vec<_>>();
+        let tools = Some(names("toolNames")).filter(|names| !names.is_empty());
+        tools.or_else(|| Some(names("capabilityNames")))
+    }
+
+    fn prompts(&self, has: impl Fn(&str) -> bool) -> Vec<Prompt> {
+        let Some(listed) = self.document["workflowPrompts"].as_array() else {
+            let possible = WORKFLOWS
+                .iter()
+                .filter(|it| it.needs.iter().all(|name| has(name)));
+            return possible
+                .map(|it| it.prompt(&Value::Null, self.catalogue))
+                .collect();
+        };
+        let mut seen = HashSet::new();
+        let known = listed.iter().filter_map(|entry| {
+            let workflow = WORKFLOWS
+                .iter()
+                .find(|it| it.name == text_in(&entry["name"]))?;
+            seen.insert(workflow.name)
+                .then(|| workflow.prompt(entry, self.catalogue))
+        });
+        known.collect()
+    }
+}
+
+impl Serialize for Manifest {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.document.serialize(to)
+    }
+}
+
+/// The element of `list` that is about MCP, or null.
+fn ours<'a>(list: &'a Value, id: &str) -> &'a Value {
+    let is_ours = |entry: &&Value| text_in(&entry[id]).eq_ignore_ascii_case(SURFACE_ID);
+    elements(list).find(is_ours).unwrap_or(&Value::Null)
+}
+
+/// An entry that affords nothing at all has not said.
+fn affords(entry: &Value, what: &str) -> bool {
+    let mut all = entry["affordances"].as_object().into_iter().flatten();
+    entry["affordances"][what] == true || all.all(|(_, is_on)| is_on != true)
+}
+
+pub(super) fn elements(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+/// Trimmed text; empty for anything else.
+pub(super) fn text_in(value: &Value) -> &str {
+    value.as_str().unwrap_or_default().trim()
+}

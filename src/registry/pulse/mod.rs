@@ -1,0 +1,127 @@
+//! The agent API of Pulse 6.3.0, and the MCP view of any Pulse's manifest.
+//!
+//! The statics are what is known of Pulse ahead of time. A running Pulse describes itself at
+//! [`MANIFEST_PATH`]; [`Manifest`] reads that, and adds what the statics know of its traps.
+//!
+//! ```
+//! use mcp_admin_contracts::registry::pulse::Manifest;
+//! use serde_json::json;
+//!
+//! let surface = Manifest::built_in()?.surface();
+//! let tool = surface.tools.iter().find(|tool| tool.name == "get_fleet_context").unwrap();
+//! let request = tool.request(json!({ "hasFindings": true }))?;
+//! assert_eq!(request.target(), "/api/agent/fleet-context?hasFindings=true");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod actions;
+pub mod context;
+pub mod findings;
+pub mod nodes;
+pub mod operator_state;
+
+mod built_in;
+mod capability;
+mod entry;
+mod manifest;
+mod node_settings;
+mod outputs;
+mod prompts;
+mod resource;
+
+pub use capability::{ActionMode, ApprovalPolicy, Capability, Category, Input};
+pub use manifest::{Manifest, ManifestError, Surface};
+pub use prompts::{Prompt, PromptArgument};
+pub use resource::{RESOURCE_URI_TEMPLATE, resource_id, resource_uri};
+
+use crate::{
+    descriptor::{Scope, whitelist},
+    i18n::Texts,
+};
+
+/// Where Pulse serves its manifest, to anyone.
+pub const MANIFEST_PATH: &str = "/api/agent/capabilities";
+/// Where Pulse streams its events.
+pub const EVENTS_PATH: &str = "/api/agent/events";
+/// Where Pulse counts the use of a prompt.
+pub const PROMPT_ACTIVITY_PATH: &str = "/api/agent/workflow-prompt-activity";
+
+/// Reads the fleet, its resources and the event stream.
+pub const MONITORING_READ: Scope = Scope::new("monitoring:read");
+/// Sets and clears operator state.
+pub const MONITORING_WRITE: Scope = Scope::new("monitoring:write");
+/// Lists nodes.
+pub const SETTINGS_READ: Scope = Scope::new("settings:read");
+/// Changes, tests and discovers nodes.
+pub const SETTINGS_WRITE: Scope = Scope::new("settings:write");
+/// Lists and handles findings, and shows commands unredacted.
+pub const AI_EXECUTE: Scope = Scope::new("ai:execute");
+/// Plans an action.
+pub const ACTIONS_PLAN: Scope = Scope::new("actions:plan");
+/// Approves or rejects a plan.
+pub const ACTIONS_APPROVE: Scope = Scope::new("actions:approve");
+/// Executes a plan.
+pub const ACTIONS_EXECUTE: Scope = Scope::new("actions:execute");
+
+/// Every scope that some capability needs, in Pulse's order.
+pub const SCOPES: &[Scope] = &[
+    MONITORING_READ,
+    MONITORING_WRITE,
+    SETTINGS_READ,
+    SETTINGS_WRITE,
+    AI_EXECUTE,
+    ACTIONS_PLAN,
+    ACTIONS_APPROVE,
+    ACTIONS_EXECUTE,
+];
+
+whitelist! {
+    /// What Pulse's event stream reports.
+    EventKind {
+        FindingCreated = "finding.created",
+        ApprovalPending = "approval.pending",
+        ActionCompleted = "action.completed",
+    }
+}
+
+/// Every capability that is a tool, in Pulse's order.
+pub static CAPABILITIES: &[&Capability] = &[
+    &context::GET_RESOURCE_CONTEXT,
+    &context::LIST_RESOURCE_CAPABILITIES,
+    &context::GET_FLEET_CONTEXT,
+    &context::GET_PATROL_CONTROL_STATUS,
+    &nodes::LIST_NODES,
+    &nodes::ADD_NODE,
+    &nodes::UPDATE_NODE,
+    &nodes::REMOVE_NODE,
+    &nodes::TEST_NODE_CREDENTIALS,
+    &nodes::TEST_NODE_CONNECTION,
+    &nodes::REFRESH_NODE_CLUSTER_MEMBERSHIP,
+    &nodes::DISCOVER_LAN,
+    &operator_state::GET_OPERATOR_STATE,
+    &operator_state::SET_OPERATOR_STATE,
+    &operator_state::CLEAR_OPERATOR_STATE,
+    &findings::LIST_FINDINGS,
+    &findings::ACKNOWLEDGE_FINDING,
+    &findings::SNOOZE_FINDING,
+    &findings::DISMISS_FINDING,
+    &findings::RESOLVE_FINDING,
+    &actions::PLAN_ACTION,
+    &actions::DECIDE_ACTION,
+    &actions::EXECUTE_ACTION,
+];
+
+pub(crate) fn texts() -> Texts<'static> {
+    let capabilities = CAPABILITIES.iter().flat_map(|capability| capability.keys());
+    let prompts = prompts::WORKFLOWS
+        .iter()
+        .flat_map(|workflow| workflow.keys());
+    Texts {
+        source: include_str!("../../../i18n/en-GB/pulse.ftl"),
+        keys: capabilities
+            .chain(prompts)
+            .chain([built_in::events_key()])
+            .collect(),
+        ..Texts::default()
+    }
+}

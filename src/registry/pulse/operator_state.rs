@@ -1,0 +1,125 @@
+//! What an operator has told Pulse about a resource.
+
+use macro_rules_attribute::apply;
+
+use super::{
+    Capability, Category::OperatorState, MONITORING_READ, MONITORING_WRITE, capability::inputs,
+    outputs,
+};
+use crate::descriptor::{
+    Method, Route, Timestamp,
+    payload::{closed, open},
+    whitelist,
+};
+
+inputs! {
+    GetOperatorState => GET_OPERATOR_STATE,
+    SetOperatorState => SET_OPERATOR_STATE,
+    ClearOperatorState => CLEAR_OPERATOR_STATE,
+}
+
+const PATH: &str = "/api/resources/{resourceId}/operator-state";
+
+/// Reads a resource's operator state.
+pub static GET_OPERATOR_STATE: Capability = Capability::of::<GetOperatorState>(
+    "get_operator_state",
+    OperatorState,
+    Route::get(PATH),
+    MONITORING_READ,
+)
+.returning("ResourceOperatorState", outputs::operator_state)
+.failing_with(&["operator_state_not_set"])
+.input_unpublished();
+
+/// The resource to read.
+#[apply(closed!)]
+pub struct GetOperatorState {
+    /// The resource's canonicalId.
+    pub resource_id: String,
+}
+
+/// Replaces a resource's operator state.
+pub static SET_OPERATOR_STATE: Capability = Capability::of::<SetOperatorState>(
+    "set_operator_state",
+    OperatorState,
+    Route::new(Method::Put, PATH),
+    MONITORING_WRITE,
+)
+.taking("ResourceOperatorStateInput")
+.returning("ResourceOperatorState", outputs::operator_state)
+.failing_with(&["operator_state_invalid"])
+.with_undeclared(&["autoRemediationPolicy"])
+.with_trap();
+
+/// The whole new state.
+#[apply(closed!)]
+#[schemars(extend("dependencies" = {
+    "maintenanceEndAt": ["maintenanceStartAt"],
+    "maintenanceStartAt": ["maintenanceEndAt"],
+}))]
+pub struct SetOperatorState {
+    /// The resource's canonicalId.
+    pub resource_id: String,
+    /// Whether it is meant to be off, so that being off is no finding.
+    pub intentionally_offline: bool,
+    /// Whether Pulse must refuse every automatic repair of it.
+    pub never_auto_remediate: bool,
+    /// How closely to watch it. If given, this overrides intentionallyOffline.
+    pub monitoring_mode: Option<MonitoringMode>,
+    /// A retired resource stays listed, but raises no alerts and gets no repairs.
+    pub lifecycle_state: Option<LifecycleState>,
+    /// How high its findings sort; empty for no preference.
+    pub criticality: Option<Criticality>,
+    /// When maintenance begins. Give both ends of the window or neither.
+    pub maintenance_start_at: Option<Timestamp>,
+    /// When maintenance ends; later than its start.
+    pub maintenance_end_at: Option<Timestamp>,
+    /// Why it is under maintenance.
+    pub maintenance_reason: Option<String>,
+    /// Anything else that other operators should know.
+    pub note: Option<String>,
+    /// Which repairs Pulse may make unasked. Leaving this out erases the policy: to keep it, copy
+    /// it from get_operator_state.
+    pub auto_remediation_policy: Option<AutoRemediationPolicy>,
+}
+
+/// Which repairs Pulse may make unasked.
+#[apply(open!)]
+#[schemars(inline)]
+pub struct AutoRemediationPolicy {
+    /// Whether it may make any.
+    pub enabled: Option<bool>,
+    /// The actions allowed, as list_resource_capabilities names them.
+    pub capability_names: Option<Vec<String>>,
+}
+
+whitelist! {
+    /// How closely a resource is watched.
+    MonitoringMode { Normal = "normal", ExpectedOffline = "expected_offline", Muted = "muted" }
+}
+
+whitelist! {
+    /// Whether a resource is still in use.
+    LifecycleState { Active = "active", Retired = "retired" }
+}
+
+whitelist! {
+    /// How much a resource matters.
+    Criticality { High = "high", Medium = "medium", Low = "low", Unset = "" }
+}
+
+/// Erases a resource's operator state.
+pub static CLEAR_OPERATOR_STATE: Capability = Capability::of::<ClearOperatorState>(
+    "clear_operator_state",
+    OperatorState,
+    Route::new(Method::Delete, PATH),
+    MONITORING_WRITE,
+)
+.input_unpublished();
+
+/// The resource to clear.
+#[apply(closed!)]
+pub struct ClearOperatorState {
+    /// The resource's canonicalId.
+    pub resource_id: String,
+}

@@ -1,0 +1,124 @@
+//! Rewrites valid JSON Schema into the part of it that real clients and model APIs accept.
+
+mod inline;
+mod root;
+mod types;
+
+use serde_json::{Map, Value};
+
+type Node = Map<String, Value>;
+
+const COMBINATORS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
+/// What a client has no use for. Some refuse a dialect that they do not know, or an id twice.
+const HEADINGS: [&str; 4] = ["$schema", "$id", "title", "description"];
+const BOUNDS: [&str; 13] = [
+    "minimum",
+    "maximum",
+    "exclusiveMinimum",
+    "exclusiveMaximum",
+    "multipleOf",
+    "minLength",
+    "maxLength",
+    "pattern",
+    "minItems",
+    "maxItems",
+    "uniqueItems",
+    "minProperties",
+    "maxProperties",
+];
+
+pub(crate) struct Input {
+    pub(crate) schema: Value,
+    /// What the schema no longer says, for the description; empty if nothing.
+    pub(crate) rule: String,
+}
+
+/// The portable form of an input schema, or why it has none.
+pub(crate) fn input(mut schema: Value) -> Result<Input, String> {
+    inline::references(&mut schema)?;
+    let mut root = match schema {
+        Value::Object(root) if root.get("type").is_none_or(|it| it == "object") => root,
+        _ => return Err("its input is not an object".to_owned()),
+    };
+    root.retain(|keyword, _| !HEADINGS.contains(&keyword.as_str()));
+    root.insert("type".to_owned(), "object".into());
+    let rule = root::flatten(&mut root);
+    types::declare(&mut root);
+    let mut schema = Value::Object(root);
+    schema.sort_all_objects();
+    Ok(Input { schema, rule })
+}
+
+/// The portable form of an output schema; only an object's has one.
+pub(crate) fn output(mut schema: Value) -> Option<Value> {
+    let root = schema.as_object_mut()?;
+    root.get("type").filter(|it| *it == "object")?;
+    root.retain(|keyword, _| !HEADINGS.contains(&keyword.as_str()));
+    loosen(root);
+    schema.sort_all_objects();
+    Some(schema)
+}
+
+fn loosen(node: &mut Node) {
+    types::lower_tuple(node);
+    node.retain(|keyword, _| !BOUNDS.contains(&keyword.as_str()));
+    // Without their bounds, two variants may both match.
+    if let Some(variants) = node.remove("oneOf") {
+        node.entry("anyOf").or_insert(variants);
+    }
+    for (role, child) in children(node) {
+        if let (false, Value::Object(child)) = (role == Role::Test, child) {
+            loosen(child);
+        }
+    }
+}
+
+/// `name`, if a tool may have it.
+pub(crate) fn name(name: &str) -> Result<String, String> {
+    let refusal = || "a tool's name is 1 to 64 letters, digits, `_` and `-`".to_owned();
+    is_portable(name, "_-")
+        .then(|| name.to_owned())
+        .ok_or_else(refusal)
+}
+
+fn is_portable(name: &str, punctuation: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || punctuation.contains(c);
+    (1..=64).contains(&name.len()) && name.chars().all(is_allowed)
+}
+
+/// What a subschema is to its parent.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Property,
+    Element,
+    Variant,
+    /// It adds demands on what is declared elsewhere.
+    Condition,
+    /// Loosening it may tighten its parent.
+    Test,
+}
+
+fn children(node: &mut Node) -> Vec<(Role, &mut Value)> {
+    let mut children = Vec::new();
+    for (keyword, value) in node {
+        let (role, is_map) = match keyword.as_str() {
+            "properties" => (Role::Property, true),
+            "patternProperties" | "$defs" | "definitions" => (Role::Element, true),
+            "dependentSchemas" | "dependencies" => (Role::Condition, true),
+            "items" | "prefixItems" | "additionalItems" | "additionalProperties" => {
+                (Role::Element, false)
+            }
+            "allOf" | "anyOf" | "oneOf" => (Role::Variant, false),
+            "then" | "else" | "propertyNames" => (Role::Condition, false),
+            "if" | "not" | "contains" => (Role::Test, false),
+            _ => continue,
+        };
+        match (is_map, value) {
+            (true, Value::Object(map)) => children.extend(map.values_mut().map(|it| (role, it))),
+            (false, Value::Array(list)) => children.extend(list.iter_mut().map(|it| (role, it))),
+            (false, one) => children.push((role, one)),
+            (true, _) => {}
+        }
+    }
+    children
+}

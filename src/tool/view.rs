@@ -1,0 +1,94 @@
+//! An operation as an MCP tool.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::{ArgumentError, Endpoint, RequestParts};
+
+/// A tool of any registry or manifest. It serialises as an entry of `tools/list`, with schemas
+/// that every common client and model API accepts.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Tool {
+    /// The name to call it by.
+    pub name: String,
+    /// Its name in a menu.
+    pub title: String,
+    /// What it does, and the facts that a model needs in order to choose it.
+    pub description: String,
+    /// An object schema with no `$ref`, no combinator at its root, and one type for each property.
+    pub input_schema: Value,
+    /// An object schema with no bounds on values, for a client hides a result that breaks one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output_schema: Option<Value>,
+    /// What calling it may do.
+    pub annotations: Annotations,
+    /// Its route and requirements, for programs.
+    #[serde(rename = "_meta")]
+    pub meta: Map<String, Value>,
+    /// Its Pulse category or admin domain.
+    #[serde(skip)]
+    pub category: String,
+    /// The scopes that a token needs for it.
+    #[serde(skip)]
+    pub scopes: Vec<String>,
+    /// How it is called.
+    #[serde(skip)]
+    pub dispatch: Dispatch,
+}
+
+/// How a tool is called.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Dispatch {
+    /// By one HTTP request, which [`Tool::request`] makes.
+    Request(Endpoint),
+    /// By no request: this is its output.
+    Local(Value),
+    /// Only the host can carry it out.
+    Host,
+}
+
+/// MCP's hints on what calling a tool may do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Annotations {
+    /// It changes nothing.
+    pub read_only_hint: bool,
+    /// It may overwrite or delete.
+    pub destructive_hint: bool,
+    /// Calling it twice is the same as once.
+    pub idempotent_hint: bool,
+    /// It reaches things beyond its own server.
+    pub open_world_hint: bool,
+}
+
+impl Annotations {
+    pub(crate) fn new(only_reads: bool, destroys: bool) -> Self {
+        Self {
+            read_only_hint: only_reads,
+            destructive_hint: destroys,
+            idempotent_hint: only_reads,
+            open_world_hint: true,
+        }
+    }
+}
+
+impl Tool {
+    /// The request that carries `arguments`. Text that spells a value of the declared type becomes
+    /// that value; nothing is validated, since that is for the server to do.
+    ///
+    /// # Errors
+    /// When an argument cannot travel, or the tool is not called by a request.
+    pub fn request(&self, arguments: Value) -> Result<RequestParts, ArgumentError> {
+        match &self.dispatch {
+            Dispatch::Request(endpoint) => endpoint.request(&self.input_schema, arguments),
+            Dispatch::Local(_) | Dispatch::Host => Err(ArgumentError::of_input(format_args!(
+                "no single request carries out {}",
+                self.name
+            ))),
+        }
+    }
+}
