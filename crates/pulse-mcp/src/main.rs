@@ -1,3 +1,64 @@
-//! The `pulse-mcp` command.
+//! A stdio MCP server for the Pulse monitoring system, and for hosts of the admin contract.
 
-fn main() {}
+mod backoff;
+mod call;
+mod cli;
+mod commands;
+mod events;
+mod failure;
+mod fleet;
+mod lines;
+mod log;
+mod offer;
+mod server;
+mod upstream;
+
+use std::{env, io, process::ExitCode};
+
+use anyhow::ensure;
+
+use crate::{
+    cli::{Cli, Command},
+    log::log,
+    upstream::{Upstream, missing_token},
+};
+
+fn main() -> ExitCode {
+    let cli = Cli::read(env::args_os()).unwrap_or_else(|error| error.exit());
+    run(cli).unwrap_or_else(|error| {
+        let kind = error.downcast_ref().map(io::Error::kind);
+        if kind == Some(io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        log(format_args!("{error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+    // One thread: the work is waiting, and handing a message to another costs more than handling it.
+    let mut runtime = tokio::runtime::Builder::new_current_thread();
+    let runtime = runtime.enable_all().build()?;
+    let outcome = runtime.block_on(async {
+        match cli.command {
+            None => serve(cli).await?,
+            Some(Command::Doctor) => return commands::doctor(&cli).await,
+            Some(Command::Tools { format }) => commands::tools(&cli, format).await?,
+            Some(Command::Config { client }) => commands::config(&cli, client)?,
+            Some(Command::Completions { shell }) => commands::completions(shell)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    });
+    // A blocked read of standard input or a name lookup would hold up an ordinary shutdown.
+    runtime.shutdown_background();
+    outcome
+}
+
+async fn serve(cli: Cli) -> anyhow::Result<()> {
+    let upstream = Upstream::new(&cli.connection)?;
+    ensure!(upstream.has_token(), missing_token(&cli.connection));
+    if cli.connection.insecure {
+        log("--insecure: certificates are not checked; prefer --ca-file");
+    }
+    server::serve(cli, upstream).await
+}

@@ -1,0 +1,220 @@
+//! The command line.
+
+use std::{ffi::OsString, path::PathBuf, time::Duration};
+
+use anyhow::Context;
+use clap::{
+    Arg, ArgAction, Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint,
+    builder::BoolishValueParser,
+    error::{ContextKind, ContextValue, ErrorKind},
+};
+
+use crate::upstream::Address;
+
+pub(crate) const DEFAULT_BASE_URL: &str = "http://localhost:7655";
+pub(crate) const DEFAULT_RESULT_BYTES: usize = 9 << 20;
+
+pub(crate) const EXAMPLES: &str = "\
+Examples:
+  pulse-mcp --base-url https://pulse.example
+      Serve Pulse over stdio, with the token in PULSE_API_TOKEN
+  pulse-mcp doctor --base-url https://pulse.example --ca-file pulse.pem
+      Find out why it does not work
+  pulse-mcp tools --read-only --toolsets context,finding
+      See what these flags would leave
+  pulse-mcp config claude --base-url https://pulse.example
+      Print the configuration for Claude Desktop or Claude Code
+  pulse-mcp --registry admin --base-url https://admin.example
+      Serve an admin host, with the token in MCP_ADMIN_TOKEN";
+
+/// A stdio MCP server for the Pulse monitoring system. With no command, it serves.
+#[derive(Parser)]
+#[command(name = "pulse-mcp", version, after_help = EXAMPLES, args_override_self = true)]
+#[command(mut_args = for_every_command)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten, next_help_heading = "Connection")]
+    pub(crate) connection: Connection,
+    #[command(flatten, next_help_heading = "Tools")]
+    pub(crate) selection: Selection,
+    #[command(flatten, next_help_heading = "Serving")]
+    pub(crate) serving: Serving,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Check the connection, token and scopes, reading only, and say how to mend what is wrong
+    Doctor,
+    /// List the tools that would be served
+    Tools {
+        /// A table, or the result of `tools/list`
+        #[arg(long, value_enum, default_value = "text")]
+        format: Format,
+    },
+    /// Print a client's configuration, with the flags given here
+    Config {
+        /// The kind of client
+        client: Client,
+    },
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Client {
+    Opencode,
+    Claude,
+    Custom,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Registry {
+    Pulse,
+    Admin,
+}
+
+#[derive(Args)]
+pub(crate) struct Connection {
+    /// The server's address, with any sub-path [default for Pulse: http://localhost:7655]
+    #[arg(long, value_name = "URL", value_hint = ValueHint::Url)]
+    #[allow(rustdoc::bare_urls, reason = "this is the text of --help")]
+    base_url: Option<String>,
+    /// The variable that holds the token [default: PULSE_API_TOKEN, or MCP_ADMIN_TOKEN for an
+    /// admin host]
+    #[arg(long, value_name = "VAR")]
+    pub(crate) token_env: Option<String>,
+    /// What the server is: Pulse, or a host of the admin contract
+    #[arg(long, value_enum, default_value = "pulse")]
+    pub(crate) registry: Registry,
+    /// The Pulse organisation to act in
+    #[arg(long, value_name = "ID")]
+    pub(crate) org: Option<String>,
+    /// Send a header whose value is in a variable, as a proxy before the server may need; repeatable
+    #[arg(long, value_name = "HEADER=VAR")]
+    pub(crate) header_env: Vec<String>,
+    /// Also trust the certificates in this PEM file: an authority's, or the server's own
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(crate) ca_file: Option<PathBuf>,
+    /// Accept any certificate, which lets anyone on the way read the token
+    #[arg(long)]
+    pub(crate) insecure: bool,
+}
+
+#[derive(Args, Clone, Default)]
+pub(crate) struct Selection {
+    /// Offer only the tools that change nothing
+    #[arg(long)]
+    pub(crate) read_only: bool,
+    /// Offer only the tools of these categories
+    #[arg(long, value_name = "CATEGORY,…", value_delimiter = ',', value_parser = trimmed)]
+    pub(crate) toolsets: Vec<String>,
+    /// Hide and refuse these tools
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',', value_parser = trimmed)]
+    pub(crate) exclude_tools: Vec<String>,
+}
+
+#[derive(Args, Clone)]
+pub(crate) struct Serving {
+    /// Pass on Pulse's events, as notifications and as the resource pulse://events
+    #[arg(long)]
+    pub(crate) emit_notifications: bool,
+    /// One time limit for all tools, in place of each tool's own
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub(crate) timeout: Option<Duration>,
+    /// The largest result that is sent to the client
+    #[arg(long, value_name = "BYTES", default_value_t = DEFAULT_RESULT_BYTES)]
+    #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
+    pub(crate) max_result_bytes: usize,
+    /// Log each call's tool, status, time and request id; never its arguments
+    #[arg(long)]
+    pub(crate) verbose: bool,
+}
+
+/// Lets a flag stand before or after the command, and a switch take Go's `=false`.
+fn for_every_command(flag: Arg) -> Arg {
+    let flag = flag.global(true);
+    if !matches!(flag.get_action(), ArgAction::SetTrue) {
+        return flag;
+    }
+    flag.action(ArgAction::Set)
+        .value_parser(BoolishValueParser::new())
+        .value_name("BOOL")
+        .num_args(0..=1)
+        .require_equals(true)
+        .default_value("false")
+        .default_missing_value("true")
+        .hide_default_value(true)
+        .hide_possible_values(true)
+}
+
+fn trimmed(text: &str) -> Result<String, std::convert::Infallible> {
+    Ok(text.trim().to_owned())
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| *seconds > 0.0);
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected a number of seconds above 0")
+}
+
+impl Cli {
+    pub(crate) fn read(words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
+        let cli = Self::try_parse_from(words.into_iter().map(with_two_dashes));
+        let cli = cli.map_err(without_logins)?;
+        let for_pulse = cli.serving.emit_notifications || cli.connection.org.is_some();
+        if cli.connection.registry == Registry::Admin && for_pulse {
+            let message = "--emit-notifications and --org are for Pulse, not --registry admin";
+            return Err(Self::command().error(ErrorKind::ArgumentConflict, message));
+        }
+        Ok(cli)
+    }
+}
+
+/// Go spells a long flag with one dash as well. The only short flags here are `-h` and `-V`.
+fn with_two_dashes(word: OsString) -> OsString {
+    match word.to_str().map(str::as_bytes) {
+        Some([b'-', b'a'..=b'z', _, ..]) => format!("-{}", word.display()).into(),
+        _ => word,
+    }
+}
+
+/// clap repeats a word that it cannot place, which may be a URL with a password.
+fn without_logins(mut error: clap::Error) -> clap::Error {
+    use ContextKind::{InvalidArg, InvalidSubcommand, InvalidValue, Suggested};
+    for kind in [InvalidArg, InvalidSubcommand, InvalidValue] {
+        if let Some(ContextValue::String(word)) = error.get(kind)
+            && let Some((_, host)) = word.rsplit_once('@')
+        {
+            error.insert(kind, ContextValue::String(format!("…@{host}")));
+            error.remove(Suggested);
+        }
+    }
+    error
+}
+
+impl Connection {
+    pub(crate) fn address(&self) -> anyhow::Result<Address> {
+        let default = (self.registry == Registry::Pulse).then_some(DEFAULT_BASE_URL);
+        let text = self.base_url.as_deref().or(default);
+        Address::parse(text.context("--registry admin needs --base-url, the host's origin")?)
+    }
+
+    /// The registries differ, so that Pulse's token never goes to an admin host by default.
+    pub(crate) fn token_variable(&self) -> &str {
+        self.token_env.as_deref().unwrap_or(match self.registry {
+            Registry::Pulse => "PULSE_API_TOKEN",
+            Registry::Admin => "MCP_ADMIN_TOKEN",
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! Pulse's event stream: kept open, passed on, and remembered for `pulse://events`.
+
+mod frames;
+
+use std::{collections::VecDeque, time::Duration};
+
+use mcp_admin_contracts::registry::pulse;
+use serde_json::{Map, Value};
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep},
+};
+
+use self::frames::EVENT_BYTES;
+pub(crate) use self::frames::{Frame, frames};
+use crate::{
+    backoff::Backoff,
+    log::log,
+    offer::Keeper,
+    upstream::{Request, Upstream},
+};
+
+pub(crate) const URI: &str = "pulse://events";
+
+const KEPT: usize = 100;
+const TRANSPORT_KINDS: [&str; 2] = ["stream.connected", "heartbeat"];
+/// A stream that lasted this long was sound, so the pauses start again from the shortest.
+const SOUND: Duration = Duration::from_secs(30);
+const GAP: &str =
+    r#"{"kind":"stream.gap","message":"The stream was interrupted here; events may be missing."}"#;
+
+/// The latest events as JSON text, oldest first.
+#[derive(Default)]
+pub(crate) struct History {
+    entries: VecDeque<String>,
+    bytes: usize,
+}
+
+impl History {
+    fn push(&mut self, entry: String) {
+        self.bytes += entry.len();
+        self.entries.push_back(entry);
+        while self.entries.len() > KEPT || (self.bytes > EVENT_BYTES && self.entries.len() > 1) {
+            self.bytes -= self.entries.pop_front().map_or(0, |oldest| oldest.len());
+        }
+    }
+
+    /// Says whether that changed anything: one marker stands for a whole outage.
+    fn mark_gap(&mut self) -> bool {
+        let is_new = self.entries.back().is_none_or(|last| last != GAP);
+        if is_new {
+            self.push(GAP.to_owned());
+        }
+        is_new
+    }
+
+    pub(crate) fn to_json(&self) -> String {
+        let entries: Vec<_> = self.entries.iter().map(String::as_str).collect();
+        format!(r#"{{"events":[{}]}}"#, entries.join(","))
+    }
+}
+
+/// Follows the stream for ever. Nothing more is read until `deliver` is done with an event, so a
+/// client that stops reading costs no memory.
+pub(crate) async fn follow<Delivery: Future<Output = ()>>(
+    upstream: &Upstream,
+    keeper: &Keeper,
+    history: &watch::Sender<History>,
+    deliver: impl Fn(String, Map<String, Value>) -> Delivery,
+) {
+    let mut backoff = Backoff::new();
+    loop {
+        let opened = Instant::now();
+        let reason = match upstream.stream(&Request::get(pulse::EVENTS_PATH)).await {
+            Ok(response) => relay(response, history, &deliver).await.to_owned(),
+            Err(failure) => failure.to_string(),
+        };
+        if opened.elapsed() >= SOUND {
+            backoff = Backoff::new();
+            keeper.suspect();
+        }
+        history.send_if_modified(History::mark_gap);
+        let pause = backoff.next_pause();
+        let seconds = pause.as_secs();
+        log(format_args!(
+            "no event stream; next try in {seconds} s. {reason}"
+        ));
+        sleep(pause).await;
+    }
+}
+
+/// Passes one connection's events on, and says why it ended.
+async fn relay<Delivery: Future<Output = ()>>(
+    response: reqwest::Response,
+    history: &watch::Sender<History>,
+    deliver: &impl Fn(String, Map<String, Value>) -> Delivery,
+) -> &'static str {
+    let mut frames = frames(response);
+    loop {
+        match frames.next().await {
+            Ok(Frame::Event { kind, .. }) if TRANSPORT_KINDS.contains(&kind.as_str()) => {}
+            Ok(Frame::Event { kind, data }) => {
+                let entry = serde_json::to_string(&data).unwrap_or_default();
+                history.send_modify(|history| history.push(entry));
+                deliver(kind, data).await;
+            }
+            Ok(Frame::Bad(reason)) => log(format_args!("skipped an event: {reason}")),
+            Err(reason) => return reason,
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Every failure in one shape, `{error, message}`, whoever noticed it.
+
+use std::fmt;
+
+use serde_json::{Map, Value};
+
+macro_rules! codes {
+    ($($variant:ident = $code:literal: $meaning:literal,)*) => {
+        /// The stable codes of failures that the server did not put in an envelope itself.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub(crate) enum Code {
+            $(#[doc = $meaning] $variant,)*
+        }
+
+        impl Code {
+            #[cfg(test)]
+            pub(crate) const MEANINGS: &[(&str, &str)] = &[$(($code, $meaning),)*];
+
+            pub(crate) fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $code,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    InvalidArguments = "invalid_arguments": "An argument is missing or cannot be sent; the message names it. Nothing was sent.",
+    Unreachable = "unreachable": "No connection could be made. Nothing was sent.",
+    TlsFailed = "tls_failed": "The TLS handshake failed, most often on the certificate. Nothing was sent.",
+    Timeout = "timeout": "No whole answer came within the time limit.",
+    ConnectionLost = "connection_lost": "The connection broke before the whole answer came.",
+    Redirected = "redirected": "The answer was a redirect, which is never followed; `location` is its target.",
+    BadRequest = "bad_request": "Status 400, or a 4xx that has no other code.",
+    Unauthorized = "unauthorized": "Status 401: the token was not accepted.",
+    MissingScope = "missing_scope": "The token lacks `requiredScope`, or all of `requiredScopes`.",
+    Forbidden = "forbidden": "Any other status 403.",
+    NotFound = "not_found": "Status 404.",
+    RateLimited = "rate_limited": "Status 429; `retryAfter` says how long to wait.",
+    ServerError = "server_error": "A 5xx status, from the server or a proxy before it.",
+    UnexpectedReply = "unexpected_reply": "A 2xx answer that is not the JSON expected, such as a sign-in page.",
+    ResultTooLarge = "result_too_large": "The result is over `--max-result-bytes`; the message names the tool's filters.",
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Failure {
+    pub(crate) code: Code,
+    pub(crate) message: String,
+    pub(crate) status: Option<u16>,
+    pub(crate) request_id: Option<String>,
+    /// Further members of the envelope.
+    facts: Map<String, Value>,
+    /// The server's own envelope, which is passed on as it came.
+    verbatim: Option<String>,
+}
+
+impl Failure {
+    pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            message: message.into(),
+            status: None,
+            request_id: None,
+            facts: Map::new(),
+            verbatim: None,
+        }
+    }
+
+    pub(crate) fn with(mut self, name: &str, fact: impl Into<Value>) -> Self {
+        self.facts.insert(name.to_owned(), fact.into());
+        self
+    }
+
+    pub(crate) fn with_verbatim(mut self, envelope: String) -> Self {
+        self.verbatim = Some(envelope);
+        self
+    }
+
+    /// Adds a sentence to the message.
+    pub(crate) fn and(mut self, sentence: &str) -> Self {
+        self.message = format!("{} {sentence}", self.message);
+        self
+    }
+
+    /// Marks a write that may or may not have been carried out.
+    pub(crate) fn outcome_unknown(self) -> Self {
+        self.with("outcome", "unknown").and(
+            "The outcome is unknown: the change may have been made, or still be under way. \
+             Read the current state before trying again.",
+        )
+    }
+
+    /// This failure as the reason why something else was not done.
+    pub(crate) fn preventing(mut self, consequence: &str) -> Self {
+        self.message = format!("{consequence} {}", self.message);
+        self.verbatim = None;
+        self
+    }
+
+    /// Whether this is what a restart, an upgrade or a changed grant would look like.
+    pub(crate) fn suggests_a_changed_server(&self) -> bool {
+        match self.code {
+            Code::InvalidArguments | Code::RateLimited | Code::ResultTooLarge => false,
+            Code::Forbidden => true,
+            _ => self.verbatim.is_none(),
+        }
+    }
+
+    /// The envelope; after the server's own, a second text with what that leaves out.
+    pub(crate) fn texts(&self) -> Vec<String> {
+        let mut ours = self.facts.clone();
+        ours.extend(self.status.map(|it| ("status".to_owned(), it.into())));
+        if let Some(id) = &self.request_id {
+            ours.insert("requestId".to_owned(), id.as_str().into());
+        }
+        if self.verbatim.is_none() {
+            ours.insert("error".to_owned(), self.code.as_str().into());
+            ours.insert("message".to_owned(), self.message.as_str().into());
+        }
+        let ours = Value::Object(ours).to_string();
+        self.verbatim.iter().cloned().chain([ours]).collect()
+    }
+
+    /// All that `texts` says, as one object.
+    pub(crate) fn to_json(&self) -> Value {
+        let texts = self.texts();
+        let objects = texts.iter().flat_map(|text| serde_json::from_str(text));
+        Value::Object(objects.flat_map(|it: Map<String, Value>| it).collect())
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Failure {}

@@ -1,0 +1,81 @@
+//! Lines of bounded length, for standard input and the event stream alike.
+
+use std::{io, mem};
+
+use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Line {
+    /// Without its ending or a byte-order mark, and not known to be UTF-8.
+    Whole(Vec<u8>),
+    TooLong,
+}
+
+pub(crate) struct Lines<R> {
+    reader: R,
+    limit: usize,
+    partial: Vec<u8>,
+    too_long: bool,
+}
+
+impl<R: AsyncBufRead + Unpin> Lines<R> {
+    pub(crate) fn new(reader: R, limit: usize) -> Self {
+        Self {
+            reader,
+            limit,
+            partial: Vec::new(),
+            too_long: false,
+        }
+    }
+
+    /// The next line, or `None` at the end. Nothing is lost if the future is dropped.
+    pub(crate) async fn next(&mut self) -> io::Result<Option<Line>> {
+        loop {
+            let room = (self.limit + 1 - self.partial.len()) as u64;
+            let mut bounded = (&mut self.reader).take(room);
+            bounded.read_until(b'\n', &mut self.partial).await?;
+            let mut line = mem::take(&mut self.partial);
+            if line.len() > self.limit && !line.ends_with(b"\n") {
+                self.too_long = true;
+                continue;
+            }
+            if mem::take(&mut self.too_long) {
+                return Ok(Some(Line::TooLong));
+            }
+            if line.is_empty() {
+                return Ok(None);
+            }
+            line.pop_if(|last| *last == b'\n');
+            line.pop_if(|last| *last == b'\r');
+            if line.starts_with(BYTE_ORDER_MARK) {
+                line.drain(..BYTE_ORDER_MARK.len());
+            }
+            return Ok(Some(Line::Whole(line)));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_long_line_costs_only_itself() {
+        let input = "\u{feff}a\r\n12345678\n123456789\n\n12345678901234567890\nlast";
+        let mut lines = Lines::new(input.as_bytes(), 8);
+        let whole = |text: &str| Some(Line::Whole(text.into()));
+        for expected in [
+            whole("a"),
+            whole("12345678"),
+            Some(Line::TooLong),
+            whole(""),
+            Some(Line::TooLong),
+            whole("last"),
+            None,
+        ] {
+            assert_eq!(lines.next().await.unwrap(), expected);
+        }
+    }
+}

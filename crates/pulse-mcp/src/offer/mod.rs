@@ -1,0 +1,192 @@
+//! What is served: a server's own account of itself, less what the operator hides.
+
+mod keeper;
+
+use mcp_admin_contracts::{
+    Catalogue,
+    registry::{
+        self,
+        pulse::{self, Manifest, Prompt},
+        surface,
+    },
+    tool::{Dispatch, Tool},
+};
+use serde::Deserialize;
+
+pub(crate) use self::keeper::{Keeper, Revisions};
+use crate::{
+    cli::{Registry, Selection},
+    failure::{Code, Failure},
+    fleet::PagingInputs,
+    upstream::{Reply, Request, Upstream},
+};
+
+#[derive(Default)]
+pub(crate) struct Offer {
+    /// Whether the server itself said so.
+    pub(crate) is_live: bool,
+    pub(crate) tools: Vec<Tool>,
+    pub(crate) prompts: Vec<Prompt>,
+    pub(crate) resources: Resources,
+    pub(crate) paging: PagingInputs,
+    /// The tools that the operator's flags hide.
+    pub(crate) hidden: Vec<String>,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// The calls behind the resources, where those are offered.
+#[derive(Default, PartialEq)]
+pub(crate) struct Resources {
+    pub(crate) fleet: Option<Tool>,
+    pub(crate) context: Option<Tool>,
+}
+
+impl Offer {
+    pub(crate) async fn read(
+        upstream: &Upstream,
+        registry: Registry,
+        selection: &Selection,
+    ) -> Result<Self, Failure> {
+        let reply = upstream.send(&self_description(registry)).await?;
+        Self::of_reply(&reply, registry, selection)
+    }
+
+    pub(crate) fn of_reply(
+        reply: &Reply,
+        registry: Registry,
+        selection: &Selection,
+    ) -> Result<Self, Failure> {
+        let (offer, expected) = match registry {
+            Registry::Pulse => {
+                let manifest = Manifest::from_json(reply.json()).map_err(Into::into);
+                (manifest.map(Self::of_manifest), "Pulse's manifest")
+            }
+            Registry::Admin => (Self::of_discovery(reply.json()), "a discovery document"),
+        };
+        let offer = offer.map_err(|error| {
+            let message = format!("The answer is not {expected}: {error}. Check --base-url.");
+            Failure::new(Code::UnexpectedReply, message)
+        })?;
+        Ok(Self {
+            is_live: true,
+            ..offer
+        }
+        .narrowed(selection))
+    }
+
+    /// What to list while the server cannot be asked. What an admin host offers depends on the
+    /// caller, so nothing can be assumed of it.
+    pub(crate) fn fallback(registry: Registry, selection: &Selection) -> Self {
+        let manifest = (registry == Registry::Pulse).then(Manifest::built_in);
+        let offer = manifest.and_then(Result::ok).map(Self::of_manifest);
+        offer.unwrap_or_default().narrowed(selection)
+    }
+
+    fn of_manifest(manifest: Manifest) -> Self {
+        let mut surface = manifest.surface();
+        let fleet = surface.tools.iter_mut().find(|tool| is_fleet(tool));
+        Self {
+            paging: fleet.map(PagingInputs::add_to).unwrap_or_default(),
+            tools: surface.tools,
+            prompts: surface.prompts,
+            resources: Resources {
+                fleet: surface.list_resources,
+                context: surface.read_resource,
+            },
+            warnings: surface.warnings,
+            ..Self::default()
+        }
+    }
+
+    /// Routes come from the registry, never from the document, which has no schemas to go with them.
+    fn of_discovery(document: &str) -> anyhow::Result<Self> {
+        #[derive(Deserialize)]
+        struct Discovery {
+            actions: Vec<Named>,
+        }
+        #[derive(Deserialize)]
+        struct Named {
+            name: String,
+        }
+        let Discovery { actions } = serde_json::from_str(document)?;
+        let mut offer = Self::default();
+        for action in
+            registry::actions().filter(|it| actions.iter().any(|listed| listed.name == it.name))
+        {
+            offer.tools.push(Tool::of(action, Catalogue::en_gb()?)?);
+        }
+        offer.tools.retain(|tool| tool.dispatch != Dispatch::Host);
+        for Named { name } in actions
+            .iter()
+            .filter(|it| registry::action(&it.name).is_none())
+        {
+            let warning = format!("{name:?} is left out: this version does not know that action");
+            offer.warnings.push(warning);
+        }
+        Ok(offer)
+    }
+
+    fn narrowed(mut self, selection: &Selection) -> Self {
+        self.warn_of_misspellings(selection);
+        let hidden = self.tools.extract_if(.., |tool| !selection.admits(tool));
+        self.hidden = hidden.map(|tool| tool.name).collect();
+        let Resources { fleet, context } = &mut self.resources;
+        let behind_resources = [&mut *fleet, &mut *context].into_iter();
+        let hidden = behind_resources.filter_map(|it| it.take_if(|tool| !selection.admits(tool)));
+        self.hidden.extend(hidden.map(|tool| tool.name));
+        // There is no use in a list of what cannot be read.
+        fleet.take_if(|_| context.is_none());
+        let is_hidden = |name: &&str| self.hidden.iter().any(|hidden| hidden == name);
+        self.prompts
+            .retain(|prompt| !prompt.needs.iter().any(is_hidden));
+        self.tools.iter_mut().for_each(require_no_output);
+        self
+    }
+
+    /// A name that matches nothing is not fatal, since servers differ, but it may leave a tool
+    /// open that the operator meant to hide.
+    fn warn_of_misspellings(&mut self, selection: &Selection) {
+        for name in &selection.exclude_tools {
+            if self.tools.iter().all(|tool| tool.name != *name) {
+                self.warnings
+                    .push(format!("--exclude-tools: there is no tool {name:?}"));
+            }
+        }
+        for name in &selection.toolsets {
+            if self.tools.iter().all(|tool| tool.category != *name) {
+                self.warnings
+                    .push(format!("--toolsets: no tool has the category {name:?}"));
+            }
+        }
+    }
+}
+
+impl Selection {
+    fn admits(&self, tool: &Tool) -> bool {
+        (!self.read_only || tool.annotations.read_only_hint)
+            && (self.toolsets.is_empty() || self.toolsets.contains(&tool.category))
+            && !self.exclude_tools.contains(&tool.name)
+    }
+}
+
+/// The request to which a server says what it offers.
+pub(crate) fn self_description(registry: Registry) -> Request {
+    match registry {
+        Registry::Pulse => Request {
+            public: true,
+            ..Request::get(pulse::MANIFEST_PATH)
+        },
+        Registry::Admin => Request::get(surface::ACTIONS_PATH),
+    }
+}
+
+pub(crate) fn is_fleet(tool: &Tool) -> bool {
+    tool.name == pulse::context::GET_FLEET_CONTEXT.name
+}
+
+/// A server may answer a write with a 204 or `{}`, which the client must not turn into an error.
+fn require_no_output(tool: &mut Tool) {
+    if let Some(serde_json::Value::Object(schema)) = &mut tool.output_schema {
+        schema.remove("required");
+    }
+}

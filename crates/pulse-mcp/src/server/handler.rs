@@ -1,0 +1,224 @@
+//! MCP's methods. rmcp shapes their results for each protocol revision.
+
+use std::{
+    borrow::Cow,
+    panic::AssertUnwindSafe,
+    sync::{Arc, atomic::Ordering},
+};
+
+use futures_util::FutureExt;
+use mcp_admin_contracts::registry::pulse;
+use rmcp::{
+    RoleServer, ServerHandler, Service,
+    model::*,
+    service::{NotificationContext, RequestContext, SubscriptionContext},
+};
+use serde_json::{Map, json};
+
+use super::{Shim, notices::Notices, prompts, resources};
+use crate::{cli::Registry, events};
+
+type Context = RequestContext<RoleServer>;
+type Answer<T> = Result<T, ErrorData>;
+type Paging = Option<PaginatedRequestParams>;
+
+const PULSE_INSTRUCTIONS: &str = "\
+These tools operate the infrastructure that Pulse monitors, within Pulse's own rules. There is no \
+shell: what is listed is all that can be done. Read before you act: list_findings says what is \
+wrong, and counts as evidence; get_fleet_context and get_resource_context say where. Change \
+something only when the operator asks for it, and change a resource only by plan_action, then \
+decide_action if the plan needs approval, then execute_action. If an approval or a policy refuses, \
+report it; never look for a way round.";
+
+const ADMIN_INSTRUCTIONS: &str = "\
+These tools administer one host, which decides on every call whether you may make it. Read before \
+you change anything, change only what the operator asks for, and confirm a change by reading it \
+back. If the host refuses, report it; never look for a way round.";
+
+/// The methods, with what rmcp leaves out: a cancelled request stops, and a panic is answered.
+pub(super) struct Session(pub(super) Methods);
+
+impl Service<RoleServer> for Session {
+    async fn handle_request(
+        &self,
+        request: ClientRequest,
+        context: Context,
+    ) -> Answer<ServerResult> {
+        // A client may start a server only to discover it.
+        if !matches!(request, ClientRequest::DiscoverRequest(_)) {
+            self.0.0.start_events();
+        }
+        let cancelled = context.ct.clone();
+        let answer = AssertUnwindSafe(self.0.handle_request(request, context)).catch_unwind();
+        let answer = tokio::select! {
+            biased;
+            // rmcp sends nothing for a cancelled request.
+            () = cancelled.cancelled() => None,
+            answer = answer => answer.ok(),
+        };
+        answer.unwrap_or_else(|| Err(ErrorData::internal_error("pulse-mcp failed", None)))
+    }
+
+    async fn handle_notification(
+        &self,
+        notification: ClientNotification,
+        context: NotificationContext<RoleServer>,
+    ) -> Answer<()> {
+        self.0.handle_notification(notification, context).await
+    }
+
+    fn get_info(&self) -> ServerConfig {
+        ServerHandler::get_info(&self.0)
+    }
+}
+
+pub(super) struct Methods(pub(super) Arc<Shim>);
+
+impl ServerHandler for Methods {
+    fn get_info(&self) -> ServerConfig {
+        let tools = ServerCapabilities::builder()
+            .enable_tools()
+            .enable_tool_list_changed();
+        let (mut capabilities, instructions) = match self.0.registry {
+            Registry::Admin => (tools.build(), ADMIN_INSTRUCTIONS),
+            Registry::Pulse => {
+                let prompts = tools.enable_prompts().enable_prompts_list_changed();
+                let all = prompts.enable_resources().enable_resources_list_changed();
+                (all.build(), PULSE_INSTRUCTIONS)
+            }
+        };
+        if let Some(resources) = &mut capabilities.resources {
+            resources.subscribe = self.0.serving.emit_notifications.then_some(true);
+        }
+        ServerConfig::new(capabilities)
+            .with_server_info(Implementation::new("pulse-mcp", env!("CARGO_PKG_VERSION")))
+            .with_instructions(instructions)
+    }
+
+    async fn initialize(
+        &self,
+        mut request: InitializeRequestParams,
+        context: Context,
+    ) -> Answer<InitializeResult> {
+        let mut result = self.negotiate_initialize(&request)?;
+        if self.0.serving.emit_notifications {
+            let kinds = Map::from_iter([("kinds".to_owned(), json!(pulse::EventKind::ALL))]);
+            result.capabilities.experimental = Some([("pulseNotifications".into(), kinds)].into());
+        }
+        request.protocol_version = result.protocol_version.clone();
+        context.peer.set_peer_info(request);
+        self.0.push_to(context.peer);
+        Ok(result)
+    }
+
+    async fn list_tools(&self, _: Paging, _: Context) -> Answer<ListToolsResult> {
+        let offer = self.0.keeper.listed().await;
+        let tools = offer.tools.iter().map(|tool| {
+            let hints = &tool.annotations;
+            let mut listed = Tool::new(
+                tool.name.clone(),
+                Cow::Owned(tool.description.clone()),
+                object(tool.input_schema.clone()),
+            );
+            listed.title = Some(tool.title.clone());
+            listed.output_schema = tool.output_schema.clone().map(object).map(Arc::new);
+            listed.meta = Some(tool.meta.clone().into());
+            listed.with_annotations(
+                ToolAnnotations::new()
+                    .read_only(hints.read_only_hint)
+                    .destructive(hints.destructive_hint)
+                    .idempotent(hints.idempotent_hint)
+                    .open_world(hints.open_world_hint),
+            )
+        });
+        Ok(ListToolsResult::with_all_items(tools.collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: Context,
+    ) -> Answer<CallToolResponse> {
+        self.0.call(request, &context).await.map(Into::into)
+    }
+
+    async fn list_prompts(&self, _: Paging, _: Context) -> Answer<ListPromptsResult> {
+        let offer = self.0.keeper.listed().await;
+        let listed = offer.prompts.iter().map(prompts::listed);
+        Ok(ListPromptsResult::with_all_items(listed.collect()))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        _: Context,
+    ) -> Answer<GetPromptResponse> {
+        self.0.prompt(request).await.map(Into::into)
+    }
+
+    async fn list_resources(&self, paging: Paging, _: Context) -> Answer<ListResourcesResult> {
+        Box::pin(self.0.resource_page(paging.and_then(|it| it.cursor))).await
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Paging,
+        _: Context,
+    ) -> Answer<ListResourceTemplatesResult> {
+        let templates = resources::templates(&*self.0.keeper.listed().await);
+        Ok(ListResourceTemplatesResult::with_all_items(templates))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: Context,
+    ) -> Answer<ReadResourceResponse> {
+        Box::pin(self.0.resource(&request.uri))
+            .await
+            .map(Into::into)
+    }
+
+    async fn subscribe(&self, request: SubscribeRequestParams, _: Context) -> Answer<()> {
+        self.set_subscribed(&request.uri, true)
+    }
+
+    async fn unsubscribe(&self, request: UnsubscribeRequestParams, _: Context) -> Answer<()> {
+        self.set_subscribed(&request.uri, false)
+    }
+
+    fn accepted_subscription_filter(
+        &self,
+        asked: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
+        let mut accepted = asked.clone();
+        if let Some(uris) = &mut accepted.resource_subscriptions {
+            uris.retain(|uri| self.0.is_events(uri));
+        }
+        Some(accepted)
+    }
+
+    async fn listen(&self, subscription: SubscriptionContext) -> Answer<()> {
+        let mut notices = Notices::new(&self.0);
+        let relay = async {
+            loop {
+                // The sink refuses what the client did not ask for.
+                let _ = subscription.sink().send(notices.next().await).await;
+            }
+        };
+        self.0.input_ended.run_until_cancelled(relay).await;
+        Ok(())
+    }
+}
+
+impl Methods {
+    fn set_subscribed(&self, uri: &str, subscribed: bool) -> Answer<()> {
+        if !self.0.is_events(uri) {
+            let only = events::URI;
+            let message = format!("only {only} sends updates, and only with --emit-notifications");
+            return Err(ErrorData::invalid_params(message, None));
+        }
+        self.0.subscribed.store(subscribed, Ordering::Relaxed);
+        Ok(())
+    }
+}

@@ -1,0 +1,57 @@
+//! Changes as notifications, for a client of either era. Changes that a slow client has not yet
+//! heard of merge into one.
+
+use rmcp::model::{
+    PromptListChangedNotification, ResourceListChangedNotification, ResourceUpdatedNotification,
+    ResourceUpdatedNotificationParam, ServerNotification, ToolListChangedNotification,
+};
+use tokio::sync::watch;
+
+use super::Shim;
+use crate::{
+    events::{self, History},
+    offer::Revisions,
+};
+
+pub(super) struct Notices {
+    lists: watch::Receiver<Revisions>,
+    announced: Revisions,
+    events: watch::Receiver<History>,
+}
+
+impl Notices {
+    /// The changes from now on.
+    pub(super) fn new(shim: &Shim) -> Self {
+        let lists = shim.keeper.revisions();
+        let announced = *lists.borrow();
+        Self {
+            lists,
+            announced,
+            events: shim.history.subscribe(),
+        }
+    }
+
+    pub(super) async fn next(&mut self) -> ServerNotification {
+        loop {
+            let latest = *self.lists.borrow_and_update();
+            let catch_up =
+                |announced: &mut u64, latest| std::mem::replace(announced, latest) != latest;
+            if catch_up(&mut self.announced.tools, latest.tools) {
+                return ToolListChangedNotification::default().into();
+            }
+            if catch_up(&mut self.announced.prompts, latest.prompts) {
+                return PromptListChangedNotification::default().into();
+            }
+            if catch_up(&mut self.announced.resources, latest.resources) {
+                return ResourceListChangedNotification::default().into();
+            }
+            tokio::select! {
+                _ = self.lists.changed() => {}
+                _ = self.events.changed() => {
+                    let events = ResourceUpdatedNotificationParam::new(events::URI);
+                    return ResourceUpdatedNotification::new(events).into();
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Pulse's workflow prompts.
+
+use std::{sync::Arc, time::Duration};
+
+use mcp_admin_contracts::registry::pulse;
+use reqwest::Method;
+use rmcp::model::{
+    ErrorData, GetPromptRequestParams, GetPromptResult, Prompt, PromptArgument, PromptMessage, Role,
+};
+use serde_json::json;
+
+use super::Shim;
+use crate::{log::log, upstream::Request};
+
+/// Usage pings only feed counters, so one that would be more than this is dropped.
+pub(super) const PINGS_AT_ONCE: u16 = 16;
+
+pub(super) fn listed(prompt: &pulse::Prompt) -> Prompt {
+    let arguments = prompt.arguments.iter().map(|argument| {
+        PromptArgument::new(&argument.name)
+            .with_description(&argument.description)
+            .with_required(argument.required)
+    });
+    let arguments = Some(arguments.collect::<Vec<_>>()).filter(|it| !it.is_empty());
+    Prompt::new(&prompt.name, Some(&prompt.description), arguments).with_title(&prompt.title)
+}
+
+impl Shim {
+    pub(super) async fn prompt(
+        self: &Arc<Self>,
+        request: GetPromptRequestParams,
+    ) -> Result<GetPromptResult, ErrorData> {
+        let invalid = |message| ErrorData::invalid_params(message, None);
+        let (offer, name) = (self.keeper.listed().await, request.name.trim());
+        let prompt = offer.prompts.iter().find(|prompt| prompt.name == name);
+        let prompt = prompt.ok_or_else(|| invalid(format!("unknown prompt: {name}")))?;
+        let text = prompt.render(&request.arguments.unwrap_or_default());
+        let text = text.map_err(|error| invalid(error.to_string()))?;
+        if offer.is_live && !self.selection.read_only {
+            self.ping_usage(name);
+        }
+        let message = PromptMessage::new_text(Role::User, text);
+        Ok(GetPromptResult::new(vec![message]).with_description(&prompt.description))
+    }
+
+    fn ping_usage(self: &Arc<Self>, name: &str) {
+        let Ok(slot) = self.usage_pings.clone().try_acquire_owned() else {
+            return;
+        };
+        let request = Request {
+            method: Method::POST,
+            body: Some(json!({ "name": name }).to_string()),
+            time_limit: Duration::from_secs(2),
+            ..Request::get(pulse::PROMPT_ACTIVITY_PATH)
+        };
+        let shim = self.clone();
+        tokio::spawn(async move {
+            if let Err(failure) = shim.upstream.send(&request).await {
+                log(format_args!("a prompt's use was not counted. {failure}"));
+            }
+            drop(slot);
+        });
+    }
+
+    pub(super) async fn finish_usage_pings(&self) {
+        let _ = self.usage_pings.acquire_many(PINGS_AT_ONCE.into()).await;
+    }
+}

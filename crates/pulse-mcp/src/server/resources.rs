@@ -1,0 +1,151 @@
+//! The fleet as MCP resources, and `pulse://events`.
+
+use std::sync::Arc;
+
+use mcp_admin_contracts::registry::pulse::{RESOURCE_URI_TEMPLATE, resource_id, resource_uri};
+use rmcp::model::{
+    ErrorData, ListResourcesResult, ReadResourceResult, Resource, ResourceContents,
+    ResourceTemplate,
+};
+use serde_json::Map;
+
+use super::{Shim, codec};
+use crate::{
+    events,
+    failure::{Code, Failure},
+    fleet,
+    offer::Offer,
+};
+
+const JSON: &str = "application/json";
+const PAGE: usize = 500;
+
+/// The list that a client is paging through, so that its pages agree and cost one request.
+pub(super) type Listing = Arc<[Entry]>;
+
+pub(super) struct Entry {
+    id: Box<str>,
+    name: Box<str>,
+    summary: Box<str>,
+}
+
+impl Entry {
+    fn to_resource(&self) -> Resource {
+        let mut resource = Resource::new(resource_uri(&self.id), &*self.name).with_mime_type(JSON);
+        resource.description = Some(self.summary.to_string()).filter(|it| !it.is_empty());
+        resource
+    }
+}
+
+pub(super) fn templates(offer: &Offer) -> Vec<ResourceTemplate> {
+    let template = offer.resources.context.as_ref().map(|_| {
+        ResourceTemplate::new(RESOURCE_URI_TEMPLATE, "resource")
+            .with_title("Resource context")
+            .with_description("One resource's state, approvals and recent actions, by id or name.")
+            .with_mime_type(JSON)
+    });
+    template.into_iter().collect()
+}
+
+impl Shim {
+    pub(super) async fn resource_page(
+        &self,
+        cursor: Option<String>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        let start = cursor
+            .filter(|it| !it.is_empty())
+            .map_or(Ok(0), |it| it.parse());
+        let start: usize = start.map_err(|_| ErrorData::invalid_params("unknown cursor", None))?;
+        let kept = self.listing.borrow().clone().filter(|_| start > 0);
+        let listing = match kept {
+            Some(listing) => listing,
+            None => self.read_listing().await.map_err(internal)?,
+        };
+        let has_more = listing.len().saturating_sub(start) > PAGE;
+        self.listing.send_replace(has_more.then(|| listing.clone()));
+
+        let events = (start == 0 && self.serving.emit_notifications).then(|| {
+            Resource::new(events::URI, "events")
+                .with_title("Recent events")
+                .with_description(
+                    "Pulse's last 100 events, oldest first. Subscribe to hear of more.",
+                )
+                .with_mime_type(JSON)
+        });
+        let fleet = listing
+            .iter()
+            .skip(start)
+            .take(PAGE)
+            .map(Entry::to_resource);
+        let mut page =
+            ListResourcesResult::with_all_items(events.into_iter().chain(fleet).collect());
+        page.next_cursor = has_more.then(|| (start + PAGE).to_string());
+        Ok(page)
+    }
+
+    async fn read_listing(&self) -> Result<Listing, Failure> {
+        let _turn = self.turn().await;
+        let offer = self.live_offer().await?;
+        let Some(tool) = &offer.resources.fleet else {
+            return Ok(Listing::from([]));
+        };
+        let reply = self
+            .fulfil(tool, Map::new(), fleet::WHOLE_FLEET_BYTES)
+            .await?;
+        let entries = fleet::rows(reply.json())?.map(|row| Entry {
+            id: row.id().into(),
+            name: row.name().into(),
+            summary: row.summary().into(),
+        });
+        Ok(entries.collect())
+    }
+
+    pub(super) async fn resource(&self, uri: &str) -> Result<ReadResourceResult, ErrorData> {
+        let (uri, text) = if self.is_events(uri) {
+            (uri.to_owned(), self.history.borrow().to_json())
+        } else {
+            let id = resource_id(uri).ok_or_else(|| not_found(uri))?;
+            (resource_uri(&id), self.context_of(id, uri).await?)
+        };
+        self.check_size(codec::size_as_sent(&text))
+            .map_err(internal)?;
+        let contents = ResourceContents::text(text, uri).with_mime_type(JSON);
+        Ok(ReadResourceResult::new(vec![contents]))
+    }
+
+    async fn context_of(&self, id: String, uri: &str) -> Result<String, ErrorData> {
+        let _turn = self.turn().await;
+        let offer = self.live_offer().await.map_err(internal)?;
+        let tool = offer
+            .resources
+            .context
+            .as_ref()
+            .ok_or_else(|| not_found(uri))?;
+        let arguments = Map::from_iter([("resourceId".to_owned(), id.into())]);
+        match self
+            .fulfil(tool, arguments, self.serving.max_result_bytes)
+            .await
+        {
+            Ok(reply) => Ok(reply.body),
+            Err(failure) if matches!(failure.code, Code::NotFound | Code::InvalidArguments) => {
+                Err(ErrorData {
+                    data: Some(failure.to_json()),
+                    ..not_found(uri)
+                })
+            }
+            Err(failure) => Err(internal(failure)),
+        }
+    }
+
+    pub(super) fn is_events(&self, uri: &str) -> bool {
+        self.serving.emit_notifications && uri == events::URI
+    }
+}
+
+fn not_found(uri: &str) -> ErrorData {
+    ErrorData::resource_not_found(format!("no such resource: {uri}"), None)
+}
+
+fn internal(failure: Failure) -> ErrorData {
+    ErrorData::internal_error(failure.to_string(), Some(failure.to_json()))
+}
