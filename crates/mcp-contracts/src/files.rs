@@ -3,7 +3,7 @@
 use std::{
     fs::{self, File},
     io::{self, Read, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
@@ -27,6 +27,31 @@ pub(crate) fn read_json(path: &Path) -> Result<Value> {
         .with_context(|| format!("cannot read {} as JSON", name(path)))
 }
 
+/// A folder's visible files with one of these extensions, in order; `None` if it is no folder.
+pub(crate) fn list_folder(path: &Path, extensions: &[&str]) -> Result<Option<Vec<PathBuf>>> {
+    if is_stdin(path) || !path.is_dir() {
+        return Ok(None);
+    }
+    let names: Vec<_> = fs::read_dir(path)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect())
+        .with_context(|| format!("cannot read {}", name(path)))?;
+    let visible = names
+        .into_iter()
+        .filter(|name| !name.as_encoded_bytes().starts_with(b"."));
+    let is_wanted = |file: &PathBuf| {
+        let extension = file.extension().unwrap_or_default();
+        extensions
+            .iter()
+            .any(|wanted| extension.eq_ignore_ascii_case(wanted))
+    };
+    let mut files: Vec<_> = visible
+        .map(|name| path.join(name))
+        .filter(is_wanted)
+        .collect();
+    files.sort();
+    Ok(Some(files))
+}
+
 /// How a message names a file.
 pub(crate) fn name(path: &Path) -> String {
     if is_stdin(path) {
@@ -36,7 +61,7 @@ pub(crate) fn name(path: &Path) -> String {
     }
 }
 
-fn is_stdin(path: &Path) -> bool {
+pub(crate) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 

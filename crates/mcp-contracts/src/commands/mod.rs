@@ -2,7 +2,10 @@
 
 mod check;
 mod completions;
+mod contract_file;
+mod diff;
 mod generate;
+mod lint;
 mod list;
 mod show;
 mod translate;
@@ -23,6 +26,10 @@ pub(crate) enum Command {
     Translate(translate::Translate),
     /// Check the built-in registries, or a translation
     Check(check::Check),
+    /// Tell whether a change to a tool contract breaks callers or moves a permission
+    Diff(diff::Diff),
+    /// Find what MCP clients refuse in a tool contract, and measure its tools
+    Lint(lint::Lint),
     /// Print a completion script for a shell
     Completions(completions::Completions),
 }
@@ -47,6 +54,8 @@ impl Command {
             Self::Show(command) => command.run(),
             Self::Translate(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::Diff(command) => command.run(),
+            Self::Lint(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }
