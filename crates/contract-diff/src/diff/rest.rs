@@ -92,7 +92,7 @@ impl<'a> Walk<'a, '_> {
     }
 
     fn values(&mut self, path: &str, old: &'a Value, new: &'a Value) {
-        let rule = self.rule();
+        let rule = self.rule(old.is_null());
         let is_judged = rule.id == rules::PROSE_CHANGED.id || rule.id == rules::METADATA_CHANGED.id;
         match (old, new) {
             _ if is_empty(old) && is_empty(new) => {}
@@ -123,10 +123,12 @@ impl<'a> Walk<'a, '_> {
         ) || known.any(|place| place.starts_with(&self.keys))
     }
 
-    fn rule(&self) -> &'static Rule {
+    fn rule(&self, is_new: bool) -> &'static Rule {
+        // Nobody can have looked up a translation by a key that was not there.
+        let is_new_key = is_new && self.keys.last() == Some(&"descriptionKey");
         if self.keys.last().is_some_and(|key| PROSE.contains(key)) {
             rules::PROSE_CHANGED
-        } else if METADATA.iter().any(|place| **place == *self.keys) {
+        } else if is_new_key || METADATA.iter().any(|place| **place == *self.keys) {
             rules::METADATA_CHANGED
         } else if self.keys.iter().any(|key| SECURITY.contains(key)) {
             rules::ACCESS_CHANGED

@@ -252,6 +252,11 @@ fn field_shapes() {
 
 #[test]
 fn prompts_error_codes_and_the_rest() {
+    action(
+        "descriptionKey",
+        json!("a"),
+        &["compatible metadata-changed descriptionKey"],
+    );
     let argument = "/workflowPrompts/0/arguments/0/required";
     edit(
         &pulse(),

@@ -87,12 +87,35 @@ impl Random {
 
     /// A schema with one definition, which may refer to itself and to the root.
     pub(crate) fn document(&mut self) -> Value {
-        let mut root = self.object_schema(2);
+        let mut root = match self.0.u8(..8) {
+            0 => self.combination("oneOf", |random| random.tagged(0)),
+            1 => self.combination("allOf", Self::record),
+            2 => self.combination("allOf", Self::interval),
+            _ => self.object_schema(2),
+        };
         if self.0.u8(..4) == 0 {
             root.insert("$ref".into(), "#/$defs/d".into());
         }
         root.insert("$defs".into(), json!({"d": self.object_schema(1)}));
         root.into()
+    }
+
+    /// The keywords that act on each other, which chance alone would seldom bring together.
+    fn combination(
+        &mut self,
+        keyword: &str,
+        mut member: impl FnMut(&mut Self) -> Value,
+    ) -> Map<String, Value> {
+        Map::from_iter([(keyword.into(), json!([member(self), member(self)]))])
+    }
+
+    fn record(&mut self) -> Value {
+        let properties = self.keyed(&KEYS, |_| json!({}));
+        json!({"properties": properties, "additionalProperties": self.schema(0)})
+    }
+
+    fn interval(&mut self) -> Value {
+        json!({"type": self.pick(&["integer", "number"]), self.pick(NUMBER): self.pick(&[0.5, 1.0, 2.0])})
     }
 
     fn object_schema(&mut self, depth: u8) -> Map<String, Value> {
@@ -173,6 +196,12 @@ impl Random {
 
     /// Changes one thing in one subschema.
     pub(crate) fn edit(&mut self, document: &mut Value) {
+        // Declaring a field in one part of an `allOf` frees it from that part's other rules.
+        let first_part = document.pointer_mut("/allOf/0/properties");
+        if let Some(fields) = first_part.filter(|_| self.0.bool()) {
+            fields[self.pick(&KEYS)] = json!({});
+            return;
+        }
         let schema = self.subschema(document);
         let present: Vec<_> = schema
             .keys()
@@ -190,6 +219,8 @@ impl Random {
             ["anyOf", "oneOf", "allOf", "enum", "prefixItems"].contains(&keyword.as_str());
         let (keyword, value) = match (self.0.u8(..4), old) {
             (0, _) => return,
+            (1, old) if keyword == "minimum" => ("exclusiveMinimum".into(), old),
+            (1, old) if keyword == "exclusiveMaximum" => ("maximum".into(), old),
             (1, old) if keyword == "anyOf" => ("oneOf".into(), old),
             (1, old) if keyword == "oneOf" => ("anyOf".into(), old),
             (2, Value::Array(old)) if is_list => {

@@ -1,0 +1,176 @@
+//! `diff` and `lint`, on files.
+
+use std::{
+    fs,
+    process::{Command, Stdio},
+};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const ACCEPTED: &str = r#"{
+  "ignore": [
+    {
+      "rule": "bound-tightened",
+      "tool": ["search", "list_*"],
+      "path": "input.limit",
+      "reason": "The server never returned more than 50."
+    }
+  ]
+}"#;
+
+fn search(most: u8) -> Value {
+    json!({"name": "search", "inputSchema": {"type": "object", "properties": {"limit": {"type": "integer", "maximum": most}}}})
+}
+
+/// A folder that holds `old.json`, `new.json` with a breaking change, and `accepted.json`.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        let mut new = search(50);
+        new["inputSchema"]["properties"]["cursor"] = json!({"type": "string"});
+        folder.write("old.json", json!({"tools": [search(100)]}).to_string());
+        folder.write("new.json", json!({"tools": [new]}).to_string());
+        folder.write("accepted.json", ACCEPTED);
+        folder
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    /// The exit code, and stdout followed by stderr. `old.json` is standard input.
+    fn run(&self, arguments: &str) -> (i32, String) {
+        let output = Command::new(env!("CARGO_BIN_EXE_mcp-contracts"))
+            .args(arguments.split(' '))
+            .current_dir(&self.0)
+            .stdin(Stdio::from(
+                fs::File::open(self.0.path().join("old.json")).unwrap(),
+            ))
+            .output()
+            .unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        (output.status.code().unwrap(), text)
+    }
+
+    #[track_caller]
+    fn expect(&self, arguments: &str, code: i32, words: &str) {
+        let (status, text) = self.run(arguments);
+        assert!(
+            status == code && text.contains(words),
+            "exit {status}: {text}"
+        );
+    }
+}
+
+#[test]
+fn the_manuals_examples_run() {
+    let folder = Folder::new();
+    let (code, report) = folder.run("diff old.json new.json");
+    assert_eq!(code, 1);
+    let session = format!("```console\n$ mcp-contracts diff old.json new.json\n{report}```");
+    doc_blocks::check("docs/diff.md", "example", &session);
+
+    folder.expect(
+        "diff old.json new.json --ignore accepted.json",
+        0,
+        "1 ignored",
+    );
+    doc_blocks::check(
+        "docs/diff.md",
+        "ignore-example",
+        &format!("```json\n{ACCEPTED}\n```"),
+    );
+}
+
+#[test]
+fn review_fails_only_when_asked() {
+    let folder = Folder::new();
+    let mut tool = search(100);
+    tool["needsMfa"] = true.into();
+    folder.write("odd.json", tool.to_string());
+    folder.expect("diff old.json odd.json", 0, "1 to review");
+    folder.expect("diff old.json odd.json --fail-on review", 1, "1 to review");
+    folder.expect("diff old.json new.json --fail-on review", 1, "1 breaking");
+    folder.expect(
+        "diff old.json old.json --fail-on review --ignore accepted.json",
+        0,
+        "match nothing",
+    );
+}
+
+#[test]
+fn formats() {
+    let folder = Folder::new();
+    folder.expect(
+        "diff old.json new.json --format markdown",
+        1,
+        "### Breaking",
+    );
+    let report: Value =
+        serde_json::from_str(&folder.run("diff old.json new.json --format json").1).unwrap();
+    assert_eq!(report["changes"][0]["rule"], "bound-tightened");
+    let report: Value = serde_json::from_str(&folder.run("lint old.json --format json").1).unwrap();
+    assert_eq!(report["sizes"][0]["bytes"], search(100).to_string().len());
+}
+
+#[test]
+fn a_contract_is_the_same_however_it_is_saved() {
+    let folder = Folder::new();
+    let text = format!("\u{feff}{:#}\n", json!([search(100)])).replace('\n', "\r\n");
+    folder.write("bom.json", &text);
+    folder.write(
+        "utf16.json",
+        Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)),
+    );
+    folder.write("tools/search.snap", search(100).to_string());
+    folder.write("tools/README.md", "Snapshots.");
+    folder.write("tools/._search.snap", [0, 5]);
+    for old in ["-", "bom.json", "utf16.json", "tools"] {
+        assert_eq!(
+            folder.run(&format!("diff {old} new.json")),
+            folder.run("diff old.json new.json")
+        );
+    }
+}
+
+#[test]
+fn unreadable_input_is_named() {
+    let folder = Folder::new();
+    folder.write("pulse.json", r#"{"capabilities": []}"#);
+    folder.write("deep.json", "[".repeat(10_000));
+    folder.write("empty/notes.txt", "");
+    for (arguments, words) in [
+        ("diff old.json missing.json", "cannot read missing.json"),
+        (
+            "diff old.json pulse.json",
+            "the new one is a Pulse manifest",
+        ),
+        (
+            "diff accepted.json new.json",
+            "cannot read accepted.json as a contract: this is an object",
+        ),
+        (
+            "diff old.json new.json --ignore old.json",
+            "cannot read old.json as an ignore list",
+        ),
+        ("diff - -", "only one file can be standard input"),
+        ("lint deep.json", "cannot read deep.json"),
+        ("lint .", "accepted.json is not a tool"),
+        ("lint empty", "has no .json or .snap file"),
+    ] {
+        folder.expect(arguments, 2, words);
+    }
+}
+
+#[test]
+fn lint_fails_on_errors_and_not_on_warnings() {
+    let folder = Folder::new();
+    folder.expect("lint -", 0, "0 errors, 1 warning");
+    folder.write("bad.json", r#"{"tools": [{"name": "a b"}]}"#);
+    folder.expect("lint bad.json", 1, "(tool-name)");
+}
