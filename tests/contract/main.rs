@@ -1,0 +1,10 @@
+//! The library, through its public API.
+
+mod documents;
+mod own_actions;
+mod requests;
+mod rules;
+mod samples;
+mod support;
+mod sweeps;
+mod translations;

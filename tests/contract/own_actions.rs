@@ -1,0 +1,104 @@
+//! A host declares an action with the same constructors.
+
+use mcp_admin_contracts::{
+    Operation,
+    descriptor::{Access, Action, Domain, Flag, Route, Scope},
+    i18n::Finding,
+    registry::feature_flags::GET_FEATURE_FLAG,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{json, to_value};
+
+use crate::{documents::context_of, samples::over_the_wire, support::contract};
+
+const CACHES: Flag = Flag::new("host.caches.enabled");
+static DOMAIN: Domain = Domain::new("caches", CACHES);
+static ACCESS: Access = Access::read_only(&[Scope::MCP_ACCESS], &[], &[CACHES]).mutation();
+static PURGE: Action = Action::of::<Purge>(
+    "purgeCache",
+    &DOMAIN,
+    Route::post("/api/caches/{name}/purge"),
+    &ACCESS,
+);
+
+const FTL: &str = "mcpAdminContracts-action-purgeCache-description = Empty one cache.";
+
+#[derive(Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+struct Purge {
+    /// Which cache.
+    name: String,
+    /// How hard.
+    depth: Option<Depth>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+enum Depth {
+    /// Stale entries.
+    Shallow,
+    Deep,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Purged {
+    /// Nested caches.
+    children: Vec<Purged>,
+}
+
+impl Operation for Purge {
+    type Output = Purged;
+
+    fn action() -> &'static Action {
+        &PURGE
+    }
+}
+
+#[test]
+fn an_own_action_is_in_every_document() {
+    let extended = contract().extended(&[&PURGE], FTL).unwrap();
+    let schema = to_value(extended.schema().actions["purgeCache"]).unwrap();
+    assert_eq!(schema["description"], "Empty one cache.");
+    assert_eq!(
+        schema["input"]["depth"],
+        json!({ "type": "string", "description": "How hard.", "required": false, "enum": ["Deep", "Shallow"] })
+    );
+    assert_eq!(schema["output"]["children"]["type"], "array");
+    assert_eq!(
+        extended.discovery().actions.last().unwrap().name,
+        "purgeCache"
+    );
+    assert_eq!(
+        context_of(&extended)["actionFamilies"]
+            .as_array()
+            .unwrap()
+            .last()
+            .unwrap(),
+        &json!({ "domain": "caches", "rolloutFlag": "host.caches.enabled", "actions": ["purgeCache"] })
+    );
+}
+
+#[test]
+fn an_own_input_survives_the_wire() {
+    let input = Purge {
+        name: "a b".into(),
+        depth: Some(Depth::Deep),
+    };
+    assert_eq!(over_the_wire(&input), input);
+}
+
+#[test]
+fn an_own_action_needs_a_description_and_a_free_name() {
+    let findings = |action| {
+        contract()
+            .extended(&[action], "")
+            .unwrap_err()
+            .findings()
+            .to_vec()
+    };
+    assert_eq!(
+        findings(&PURGE),
+        [Finding::MissingMessage(PURGE.description_key())]
+    );
+    let taken = GET_FEATURE_FLAG.description_key();
+    assert_eq!(findings(&GET_FEATURE_FLAG), [Finding::DuplicateKey(taken)]);
+}
