@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use chrono::{DateTime, FixedOffset};
+use chrono::{DateTime, FixedOffset, SecondsFormat};
 
 use super::{ParseError, payload::travels_as_text};
 
@@ -16,6 +16,13 @@ pub struct Timestamp {
 }
 
 impl Timestamp {
+    /// That many milliseconds after 1970 began, written in UTC; `None` outside the years 0 to 9999.
+    pub fn from_unix_millis(millis: i64) -> Option<Self> {
+        let instant = DateTime::from_timestamp_millis(millis)?;
+        let text = instant.to_rfc3339_opts(SecondsFormat::Millis, true);
+        text.parse().ok()
+    }
+
     /// The timestamp as it travels.
     pub fn as_str(&self) -> &str {
         &self.text

@@ -62,6 +62,16 @@ fn timestamps_and_record_ids_are_strict() {
 }
 
 #[test]
+fn a_timestamp_is_made_from_milliseconds() {
+    let made = Timestamp::from_unix_millis(86_400_005).unwrap();
+    assert_eq!(
+        (made.as_str(), made.unix_millis()),
+        ("1970-01-02T00:00:00.005Z", 86_400_005)
+    );
+    assert_eq!(Timestamp::from_unix_millis(300_000_000_000_000), None);
+}
+
+#[test]
 fn a_key_part_cannot_pose_as_further_parts() {
     let chat = || CapabilityKey::new("site", "chat").unwrap();
     assert!(CapabilityKey::new("site;capability=admin", "chat").is_err());

@@ -1,0 +1,208 @@
+//! The dual-approved Token credit. A balance is never set: it is the sum of executed credits.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use mcp_admin_contracts::{
+    Operation,
+    registry::{Subunits, token_finance::*},
+};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use crate::{
+    callers::Caller,
+    host::{Data, now_plus},
+    refusal::Refusal,
+};
+
+const PROPOSAL_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
+
+#[derive(Default)]
+pub(crate) struct Ledger {
+    adjustments: Vec<Adjustment>,
+    /// By an idempotency key's fingerprint: its request's fingerprint, and its reply.
+    replies: BTreeMap<String, (String, AdjustmentReply)>,
+}
+
+impl Ledger {
+    fn balance(&self, account: &str) -> i64 {
+        (self.adjustments.iter())
+            .filter(|one| one.target_account_id == account)
+            .filter(|one| one.status == AdjustmentStatus::Executed)
+            .map(|one| one.amount_token_subunits.0)
+            .sum()
+    }
+
+    /// Runs `step` once for each idempotency key; a retry gets the first reply.
+    fn once<T: Operation>(
+        &mut self,
+        (caller, key, input): (&Caller, &str, &T),
+        step: impl FnOnce(&mut Self) -> Result<Adjustment, Refusal>,
+    ) -> Result<AdjustmentReply, Refusal> {
+        let key = fingerprint((caller.id, key))?;
+        let request = fingerprint((T::action().name, input))?;
+        match self.replies.get(&key) {
+            Some((earlier, reply)) if *earlier == request => Ok(reply.clone()),
+            Some(_) => Err(Refusal::conflict(
+                "key_reused",
+                "the key belongs to another request",
+            )),
+            None => {
+                let reply = AdjustmentReply::builder().adjustment(step(self)?).build();
+                self.replies.insert(key, (request, reply.clone()));
+                Ok(reply)
+            }
+        }
+    }
+
+    /// The position of the proposal that a decision quotes, if it can still be decided.
+    fn pending(&mut self, id: &str, hashes: [&str; 2]) -> Result<usize, Refusal> {
+        let at = self
+            .adjustments
+            .iter()
+            .position(|one| one.adjustment_id == id);
+        let at = at.ok_or_else(|| Refusal::not_found("there is no such proposal"))?;
+        let proposal = &mut self.adjustments[at];
+        let lapsed = proposal.expires_at.unix_millis() <= now_plus(Duration::ZERO).unix_millis();
+        if lapsed && proposal.status == AdjustmentStatus::Pending {
+            proposal.status = AdjustmentStatus::Expired;
+        }
+        if proposal.status != AdjustmentStatus::Pending {
+            return Err(Refusal::conflict(
+                "not_pending",
+                "the proposal is no longer pending",
+            ));
+        }
+        if hashes != [&proposal.preview_hash, &proposal.proposal_hash] {
+            return Err(Refusal::conflict(
+                "hash_mismatch",
+                "this is not what you reviewed",
+            ));
+        }
+        Ok(at)
+    }
+}
+
+fn fingerprint(value: impl Serialize) -> Result<String, Refusal> {
+    Ok(format!("{:x}", Sha256::digest(serde_json::to_vec(&value)?)))
+}
+
+fn wallet_id(account: &str) -> String {
+    format!("personal-{account}")
+}
+
+pub(crate) fn wallet(
+    data: &mut Data,
+    _: &Caller,
+    input: GetUserTokenWallet,
+) -> Result<WalletReply, Refusal> {
+    let credited = Subunits(data.ledger.balance(&input.account_id));
+    let wallet = Wallet::builder()
+        .initialized(credited.0 > 0)
+        .maybe_wallet_id((credited.0 > 0).then(|| wallet_id(&input.account_id)))
+        .account_id(input.account_id)
+        .wallet_kind(WalletKind::Personal)
+        .available_token_subunits(credited)
+        .held_token_subunits(Subunits(0))
+        .lifetime_credited_token_subunits(credited)
+        .lifetime_reversed_token_subunits(Subunits(0));
+    Ok(WalletReply::builder().wallet(wallet.build()).build())
+}
+
+pub(crate) fn list(
+    data: &mut Data,
+    _: &Caller,
+    input: ListTokenAdjustments,
+) -> Result<AdjustmentPage, Refusal> {
+    let account = input.target_account_id.as_ref();
+    let mut matching = (data.ledger.adjustments.iter())
+        .skip_while(|one| {
+            input
+                .cursor
+                .as_ref()
+                .is_some_and(|id| *id != one.adjustment_id)
+        })
+        .filter(|one| account.is_none_or(|id| *id == one.target_account_id))
+        .filter(|one| input.status.is_none_or(|status| status == one.status));
+    let items = (matching.by_ref().take(input.limit.unwrap_or(100) as usize))
+        .map(OperatorAdjustmentProposalV1::of)
+        .collect::<Result<_, _>>()?;
+    let next = matching.next().map(|one| &one.adjustment_id);
+    Ok(AdjustmentPage::builder()
+        .items(items)
+        .maybe_next_cursor(next)
+        .build())
+}
+
+pub(crate) fn propose(
+    data: &mut Data,
+    caller: &Caller,
+    input: ProposeTokenCredit,
+) -> Result<AdjustmentReply, Refusal> {
+    let (account, amount) = (&input.target_account_id, input.amount_token_subunits);
+    data.ledger
+        .once((caller, &input.idempotency_key, &input), |ledger| {
+            let proposal = Adjustment::builder()
+                .adjustment_id(format!("adjustment-{}", ledger.adjustments.len() + 1))
+                .target_account_id(account)
+                .target_wallet_id(wallet_id(account))
+                .target_wallet_kind(input.target_wallet_kind)
+                .amount_token_subunits(amount.into())
+                .status(AdjustmentStatus::Pending)
+                .preview_hash(fingerprint((account, amount))?)
+                .proposal_hash(fingerprint((caller.id, &input))?)
+                .proposer_account_id(caller.id)
+                .created_at(now_plus(Duration::ZERO))
+                .expires_at(now_plus(PROPOSAL_LIFETIME))
+                .build();
+            ledger.adjustments.push(proposal.clone());
+            Ok(proposal)
+        })
+}
+
+pub(crate) fn approve(
+    data: &mut Data,
+    caller: &Caller,
+    input: ApproveTokenCredit,
+) -> Result<AdjustmentReply, Refusal> {
+    let hashes = [&*input.expected_preview_hash, &input.expected_proposal_hash];
+    data.ledger
+        .once((caller, &input.idempotency_key, &input), |ledger| {
+            let at = ledger.pending(&input.adjustment_id, hashes)?;
+            let balance = ledger.balance(&ledger.adjustments[at].target_account_id);
+            let proposal = &mut ledger.adjustments[at];
+            if proposal.proposer_account_id == caller.id {
+                return Err(Refusal::forbidden(
+                    "self_approval",
+                    "a different owner must approve",
+                ));
+            }
+            if balance
+                .checked_add(proposal.amount_token_subunits.0)
+                .is_none()
+            {
+                return Err(Refusal::conflict(
+                    "wallet_full",
+                    "the balance would overflow",
+                ));
+            }
+            proposal.status = AdjustmentStatus::Executed;
+            proposal.approver_account_id = Some(caller.id.into());
+            proposal.transaction_id = Some(format!("transaction-{}", at + 1));
+            Ok(proposal.clone())
+        })
+}
+
+pub(crate) fn reject(
+    data: &mut Data,
+    caller: &Caller,
+    input: RejectTokenCredit,
+) -> Result<AdjustmentReply, Refusal> {
+    let hashes = [&*input.expected_preview_hash, &input.expected_proposal_hash];
+    data.ledger
+        .once((caller, &input.idempotency_key, &input), |ledger| {
+            let at = ledger.pending(&input.adjustment_id, hashes)?;
+            ledger.adjustments[at].status = AdjustmentStatus::Rejected;
+            Ok(ledger.adjustments[at].clone())
+        })
+}

@@ -1,0 +1,140 @@
+//! The feature-flag actions, on the same flags that guard this host.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use mcp_admin_contracts::{
+    descriptor::{Flag, Timestamp},
+    registry::{feature_flags::*, feedback},
+};
+use serde::Serialize;
+
+use crate::{
+    callers::Caller,
+    host::{Data, now_plus},
+    refusal::Refusal,
+};
+
+const MILLIS_PER_DAY: u64 = 86_400_000;
+
+pub(crate) struct FlagStore {
+    flags: BTreeMap<String, FeatureFlagState>,
+    log: Vec<Change>,
+}
+
+#[derive(Serialize)]
+struct Change {
+    at: Timestamp,
+    actor: &'static str,
+    update: UpdateFeatureFlag,
+}
+
+impl FlagStore {
+    pub(crate) fn new() -> Self {
+        let stored = |&flag: &Flag| {
+            let on = flag != Flag::FEEDBACK || feedback::HOST_DEFAULT_ENABLED;
+            let state = FeatureFlagState::builder().id(flag.as_str());
+            (
+                flag.to_string(),
+                state.default_value(on.to_string()).build(),
+            )
+        };
+        Self {
+            flags: Flag::ALL.iter().map(stored).collect(),
+            log: Vec::new(),
+        }
+    }
+
+    /// This example has no gradual rollout: everyone gets the default value.
+    pub(crate) fn is_on(&self, flag: Flag) -> bool {
+        let state = self.flags.get(flag.as_str());
+        state.is_some_and(|state| state.default_value == "true")
+    }
+
+    fn find(&mut self, key: &str) -> Result<&mut FeatureFlagState, Refusal> {
+        (self.flags.get_mut(key)).ok_or_else(|| Refusal::not_found("there is no such flag"))
+    }
+}
+
+pub(crate) fn list(
+    data: &mut Data,
+    _: &Caller,
+    _: ListFeatureFlags,
+) -> Result<FeatureFlagList, Refusal> {
+    let items = data.flags.flags.values().map(FeatureFlag::of);
+    Ok(FeatureFlagList::builder()
+        .items(items.collect::<Result<_, _>>()?)
+        .build())
+}
+
+pub(crate) fn get(
+    data: &mut Data,
+    _: &Caller,
+    input: GetFeatureFlag,
+) -> Result<FeatureFlagReply, Refusal> {
+    let flag = data.flags.find(&input.flag_key)?;
+    Ok(FeatureFlagReply::builder().item(flag.clone()).build())
+}
+
+pub(crate) fn update(
+    data: &mut Data,
+    caller: &Caller,
+    input: UpdateFeatureFlag,
+) -> Result<FeatureFlagChanged, Refusal> {
+    if input
+        .rollout_percentage
+        .is_some_and(|share| !(0.0..=100.0).contains(&share))
+    {
+        return Err(Refusal::invalid("rolloutPercentage runs from 0 to 100"));
+    }
+    let (flag, update) = (data.flags.find(&input.flag_key)?, input.clone());
+    flag.description = input.description.or(flag.description.take());
+    flag.targeted_value = input.targeted_value.or(flag.targeted_value.take());
+    flag.rollout_percentage = input.rollout_percentage.or(flag.rollout_percentage);
+    if let Some(value) = input.default_value {
+        flag.default_value = value;
+    }
+    let (at, actor) = (now_plus(Duration::ZERO), caller.id);
+    data.flags.log.push(Change { at, actor, update });
+    Ok(FeatureFlagChanged::builder().success(true).build())
+}
+
+pub(crate) fn enable(
+    data: &mut Data,
+    caller: &Caller,
+    input: EnableFeatureFlag,
+) -> Result<FeatureFlagChanged, Refusal> {
+    update(data, caller, switch(input.flag_key, true))
+}
+
+pub(crate) fn disable(
+    data: &mut Data,
+    caller: &Caller,
+    input: DisableFeatureFlag,
+) -> Result<FeatureFlagChanged, Refusal> {
+    update(data, caller, switch(input.flag_key, false))
+}
+
+fn switch(key: String, on: bool) -> UpdateFeatureFlag {
+    UpdateFeatureFlag::builder()
+        .flag_key(key)
+        .default_value(on.to_string())
+        .build()
+}
+
+pub(crate) fn history(
+    data: &mut Data,
+    _: &Caller,
+    input: GetFeatureFlagHistory,
+) -> Result<FeatureFlagHistory, Refusal> {
+    data.flags.find(&input.flag_key)?;
+    let now = now_plus(Duration::ZERO).unix_millis();
+    let age_in_days = |change: &Change| now.abs_diff(change.at.unix_millis()) / MILLIS_PER_DAY;
+    let items = (data.flags.log.iter().rev())
+        .filter(|change| change.update.flag_key == input.flag_key)
+        .filter(|change| input.days.is_none_or(|days| age_in_days(change) < days))
+        .take(input.limit.unwrap_or(100) as usize)
+        .map(AdminAuditEvent::of);
+    Ok(FeatureFlagHistory::builder()
+        .items(items.collect::<Result<_, _>>()?)
+        .build())
+}
