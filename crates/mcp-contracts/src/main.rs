@@ -3,6 +3,7 @@
 
 mod commands;
 mod files;
+mod openapi;
 mod operations;
 mod output;
 mod suggest;

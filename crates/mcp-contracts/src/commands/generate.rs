@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::Outcome;
 use crate::{
-    files,
+    files, openapi,
     output::{self, pretty},
 };
 
@@ -71,6 +71,7 @@ fn documents(contract: &Contract, surface: &Surface) -> Result<Vec<(&'static str
         ("ai-plugin", pretty(&contract.plugin_manifest(surface))?),
         ("constants", pretty(&constants())?),
         ("en-GB", pretty(&texts)?),
+        ("openapi", pretty(&openapi::document(contract, surface))?),
     ])
 }
 

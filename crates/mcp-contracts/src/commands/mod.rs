@@ -10,6 +10,7 @@ mod list;
 mod show;
 mod translate;
 mod translation;
+mod validate;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -30,6 +31,8 @@ pub(crate) enum Command {
     Diff(diff::Diff),
     /// Find what MCP clients refuse in a tool contract, and measure its tools
     Lint(lint::Lint),
+    /// Check a payload against an operation's input or output schema
+    Validate(validate::Validate),
     /// Print a completion script for a shell
     Completions(completions::Completions),
 }
@@ -56,6 +59,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Diff(command) => command.run(),
             Self::Lint(command) => command.run(),
+            Self::Validate(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }
