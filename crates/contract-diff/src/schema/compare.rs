@@ -80,7 +80,7 @@ impl<'a> Comparison<'a, '_> {
         old: &[&'a Value],
         new: &[&'a Value],
     ) -> Bounded {
-        let same_dialect = self.old.is_draft_07_or_older() == self.new.is_draft_07_or_older();
+        let same_dialect = self.old.is_draft_07_or_older == self.new.is_draft_07_or_older;
         let skip = (same_dialect || old.is_empty()) && are_identical(old, new, self.budget)?;
         if !skip {
             pair.links
@@ -123,6 +123,8 @@ impl<'a> Comparison<'a, '_> {
                 .chain(one.texts("format"));
             texts.try_for_each(|text| self.budget.spend_on(text))?;
         }
+        let [was, is] = [old, new].map(|one| one.stated("multipleOf").count());
+        self.budget.spend(was * is)?;
         pair.note_all(values::compare(old, new, self.direction));
         match old.kind {
             Type::Object => self.objects(pair, old, new)?,

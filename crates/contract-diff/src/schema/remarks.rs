@@ -147,7 +147,7 @@ impl<'a> Remarks<'a> {
 /// Whether validators disagree on the keyword: draft-07 also skips whatever stands beside `$ref`.
 fn is_ambiguous(source: &Source<'_>, part: &Value, keyword: &str) -> bool {
     let is_beside_ref = keyword != "$ref" && part.get("$ref").is_some();
-    (is_beside_ref || SINCE_2019.contains(&keyword)) && source.is_draft_07_or_older()
+    (is_beside_ref || SINCE_2019.contains(&keyword)) && source.is_draft_07_or_older
 }
 
 type Stated<'a> = Option<&'a BTreeSet<String>>;

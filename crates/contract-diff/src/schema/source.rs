@@ -21,6 +21,7 @@ pub(super) type Parts<'a> = Vec<&'a Value>;
 pub(super) struct Source<'a> {
     pub(super) root: &'a Value,
     pub(super) budget: &'a Budget,
+    pub(super) is_draft_07_or_older: bool,
     has_inner_id: OnceCell<bool>,
     root_print: OnceCell<u64>,
 }
@@ -30,15 +31,12 @@ impl<'a> Source<'a> {
         Self {
             root,
             budget,
+            is_draft_07_or_older: root["$schema"]
+                .as_str()
+                .is_some_and(|uri| uri.contains("/draft-0")),
             has_inner_id: OnceCell::new(),
             root_print: OnceCell::new(),
         }
-    }
-
-    pub(super) fn is_draft_07_or_older(&self) -> bool {
-        self.root["$schema"]
-            .as_str()
-            .is_some_and(|uri| uri.contains("/draft-0"))
     }
 
     /// An `$id` below the root changes what a reference means.
@@ -82,7 +80,8 @@ impl<'a> Source<'a> {
                 parts.push(schema);
                 continue;
             };
-            self.budget.spend(keywords.len())?;
+            let required = schema["required"].as_array().map_or(0, Vec::len);
+            self.budget.spend(keywords.len() + required)?;
             self.budget
                 .spend_on(schema["$ref"].as_str().unwrap_or_default())?;
             let (all, target) = (schema["allOf"].as_array(), self.resolve(&schema["$ref"]));

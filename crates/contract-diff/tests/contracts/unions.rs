@@ -88,3 +88,18 @@ fn a_variant_that_contradicts_its_object_is_still_itself() {
         &["compatible prose-changed input"],
     );
 }
+
+#[test]
+fn an_optional_tag_does_not_keep_variants_apart() {
+    let variant = |kind| json!({"type": "object", "properties": {"kind": {"const": kind}}});
+    // `{}` matched one variant, and now matches two.
+    let report = schema_diff(
+        "input",
+        &variant("cat"),
+        &json!({"oneOf": [variant("cat"), variant("dog")]}),
+    );
+    assert_eq!(
+        crate::lines(&report)[0],
+        "review condition-added input(kind=cat)"
+    );
+}
