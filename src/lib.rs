@@ -26,7 +26,12 @@
 //! | Look a description up, or translate it | [`Catalogue`] |
 //! | Declare actions of your own | [`descriptor`], [`Contract::extended`] |
 
-#![forbid(unsafe_code)]
+#![forbid(
+    unsafe_code,
+    clippy::disallowed_macros,
+    clippy::disallowed_methods,
+    clippy::disallowed_types
+)]
 
 pub mod descriptor;
 pub mod document;

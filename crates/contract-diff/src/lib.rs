@@ -21,6 +21,13 @@
 //! # Ok::<(), contract_diff::Error>(())
 //! ```
 
+#![forbid(
+    unsafe_code,
+    clippy::disallowed_macros,
+    clippy::disallowed_methods,
+    clippy::disallowed_types
+)]
+
 mod contract;
 mod diff;
 mod error;

@@ -1,0 +1,81 @@
+name: Release
+
+on:
+  push:
+    tags: ["v[0-9]*"]
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  checks:
+    uses: ./.github/workflows/ci.yml
+
+  build:
+    strategy:
+      matrix:
+        include:
+          - { asset: darwin-arm64, target: aarch64-apple-darwin, os: macos-15 }
+          - { asset: darwin-amd64, target: x86_64-apple-darwin, os: macos-15 }
+          - { asset: linux-amd64, target: x86_64-unknown-linux-musl, os: ubuntu-24.04 }
+          - { asset: linux-arm64, target: aarch64-unknown-linux-musl, os: ubuntu-24.04 }
+          - { asset: linux-armv7, target: armv7-unknown-linux-musleabihf, os: ubuntu-24.04 }
+          - { asset: windows-amd64.exe, target: x86_64-pc-windows-msvc, os: windows-2025 }
+    runs-on: ${{ matrix.os }}
+    env:
+      ASSET: pulse-mcp-${{ matrix.asset }}
+      TARGET: ${{ matrix.target }}
+      BUILD: ${{ startsWith(matrix.asset, 'linux') && 'zigbuild' || 'build' }}
+      SUFFIX: ${{ endsWith(matrix.asset, '.exe') && '.exe' || '' }}
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - if: runner.os == 'Linux'
+        run: pipx install --include-deps cargo-zigbuild
+      - run: |
+          rustup target add "$TARGET"
+          cargo "$BUILD" --locked --release --package pulse-mcp --target "$TARGET"
+          cp "target/$TARGET/release/pulse-mcp$SUFFIX" "$ASSET"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ env.ASSET }}
+          path: ${{ env.ASSET }}
+          if-no-files-found: error
+
+  publish:
+    needs: [checks, build]
+    runs-on: ubuntu-24.04
+    permissions:
+      attestations: write
+      contents: write
+      id-token: write
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - name: The tag is the binary's version
+        run: |
+          chmod +x dist/pulse-mcp-linux-amd64
+          test "$(dist/pulse-mcp-linux-amd64 --version)" = "pulse-mcp ${GITHUB_REF_NAME#v}"
+      - name: SBOM, install scripts and sums
+        run: |
+          cargo install --locked cargo-cyclonedx
+          cargo cyclonedx --manifest-path crates/pulse-mcp/Cargo.toml --format json --target all
+          cp crates/pulse-mcp/pulse-mcp.cdx.json install-mcp.sh install-mcp.ps1 dist/
+          cd dist && sha256sum install-mcp.* pulse-mcp* >checksums.txt
+      - uses: actions/attest-build-provenance@v3
+        with:
+          subject-checksums: dist/checksums.txt
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}
