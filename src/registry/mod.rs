@@ -14,6 +14,7 @@ pub mod capabilities;
 pub mod feature_flags;
 pub mod feedback;
 mod grants;
+pub mod models;
 pub mod pulse;
 mod subunits;
 pub mod surface;

@@ -28,7 +28,7 @@ fn all_texts() -> impl Iterator<Item = Texts<'static>> {
         ..Texts::default()
     };
     let actions = (ACTION_SETS.iter()).map(|&(actions, source)| action_texts(actions, source));
-    actions.chain([surface, super::pulse::texts()])
+    actions.chain([surface, super::models::texts(), super::pulse::texts()])
 }
 
 pub(crate) fn action_texts<'a>(actions: &[&Action], source: &'a str) -> Texts<'a> {

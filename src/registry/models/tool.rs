@@ -1,0 +1,152 @@
+//! The declaration of one model tool.
+
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use super::{DOMAIN, PvoxResultContract, ROUTE, ReviewResult, results::PVOX};
+use crate::{
+    descriptor::{
+        Access, Flag, Listing, Mode,
+        schema::{LazySchema, schema_of},
+    },
+    i18n::key,
+};
+
+/// Ties a model tool's arguments to its descriptor.
+pub trait ModelInput: Serialize + DeserializeOwned + JsonSchema {
+    /// The tool that takes this input.
+    fn tool() -> &'static ModelTool;
+}
+
+/// One model tool.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ModelTool {
+    /// The published name.
+    pub name: &'static str,
+    /// The canonical description. Its en-GB message must say the same.
+    pub description: &'static str,
+    /// What every call requires.
+    pub access: &'static Access,
+    /// Flags that must be on only when a call takes the path that they guard.
+    pub conditional_flags: &'static [Flag],
+    /// What an MCP client may assume of a call.
+    pub annotations: ModelAnnotations,
+    /// The images that come with a model offered for review.
+    pub review: Option<ReviewResult>,
+    /// Where results in the PVOX format are defined.
+    pub pvox: Option<&'static PvoxResultContract>,
+    /// The inputs that a chat client fills from an attached file.
+    pub file_params: &'static [&'static str],
+    input: LazySchema,
+    output: &'static LazySchema,
+}
+
+/// MCP's hints on a tool's behaviour.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ModelAnnotations {
+    /// A call changes nothing.
+    pub read_only_hint: bool,
+    /// A call may discard something.
+    pub destructive_hint: bool,
+    /// Repeating a call has no further effect.
+    pub idempotent_hint: bool,
+    /// A call may reach services outside the host.
+    pub open_world_hint: bool,
+}
+
+impl ModelTool {
+    pub(super) const fn of<T: ModelInput>(
+        name: &'static str,
+        access: &'static Access,
+        output: &'static LazySchema,
+        description: &'static str,
+    ) -> Self {
+        Self {
+            name,
+            description,
+            access,
+            conditional_flags: &[],
+            annotations: ModelAnnotations {
+                read_only_hint: matches!(access.mode, Mode::ReadOnly),
+                destructive_hint: false,
+                // Every mutation takes an idempotency key.
+                idempotent_hint: true,
+                open_world_hint: false,
+            },
+            review: None,
+            pvox: None,
+            file_params: &[],
+            input: LazySchema::new(schema_of::<T>),
+            output,
+        }
+    }
+
+    pub(super) const fn offering(mut self, review: ReviewResult) -> Self {
+        self.review = Some(review);
+        self.pvox = Some(&PVOX);
+        self
+    }
+
+    pub(super) const fn sometimes_needing(mut self, flags: &'static [Flag]) -> Self {
+        self.conditional_flags = flags;
+        self
+    }
+
+    pub(super) const fn taking_files(mut self, inputs: &'static [&'static str]) -> Self {
+        self.file_params = inputs;
+        self
+    }
+
+    pub(super) const fn open_world(mut self) -> Self {
+        self.annotations.open_world_hint = true;
+        self
+    }
+
+    pub(super) const fn destructive(mut self) -> Self {
+        self.annotations.destructive_hint = true;
+        self
+    }
+
+    /// The arguments' JSON Schema (draft 2020-12). Some patterns use lookahead.
+    pub fn input_schema(&self) -> &Value {
+        self.input.get()
+    }
+
+    /// The JSON Schema (draft 2020-12) of the result's `structuredContent`.
+    pub fn output_schema(&self) -> &Value {
+        self.output.get()
+    }
+
+    /// The tool as a host's predicate sees it.
+    pub const fn listing(&self) -> Listing {
+        listing(self.name, self.access)
+    }
+
+    /// The key of the tool's title, for a [`Catalogue`](crate::Catalogue).
+    pub fn title_key(&self) -> String {
+        key::of("action", self.name, "title")
+    }
+
+    /// The key of the tool's description.
+    pub fn description_key(&self) -> String {
+        key::of("action", self.name, "description")
+    }
+
+    /// The key of the note on how to confirm a call.
+    pub fn verification_key(&self) -> String {
+        key::of("verification", self.name, "description")
+    }
+}
+
+pub(super) const fn listing(name: &'static str, access: &'static Access) -> Listing {
+    Listing {
+        name,
+        domain: &DOMAIN,
+        availability: ROUTE.availability(),
+        access,
+    }
+}
