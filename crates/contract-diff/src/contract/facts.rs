@@ -4,57 +4,13 @@ use std::{borrow::Cow, cell::OnceCell, collections::BTreeSet};
 
 use serde_json::Value;
 
-use super::{Entry, Role, route::Route, shapes};
+use super::{
+    Entry, Role,
+    places::{self, Place},
+    route::Route,
+    shapes,
+};
 use crate::{json, schema};
-
-/// The keys that lead from an entry to one of its values.
-pub(crate) type Place = &'static [&'static str];
-
-const PULSE: &str = "pulse.capability";
-const SCOPES: &[Place] = &[
-    &["access", "oauthScopes"],
-    &["oauthScopes"],
-    &["requiredTokenScopes"],
-    &["requiredOAuthScopes"],
-    &["scope"],
-    &["_meta", PULSE, "scope"],
-];
-const SECURITY_SCHEMES: &[Place] = &[&["securitySchemes"], &["_meta", "securitySchemes"]];
-const CAPABILITIES: &[Place] = &[
-    &["access", "capabilities"],
-    &["requiredCapability"],
-    &["_meta", "plasius/requiredCapability"],
-];
-const FLAGS: &[Place] = &[
-    &["access", "rolloutFlags"],
-    &["rolloutFlag"],
-    &["rollout", "requiredFeatureFlag"],
-    &["_meta", "plasius/rollout", "requiredFeatureFlag"],
-];
-const MODE: &[Place] = &[
-    &["access", "mode"],
-    &["actionMode"],
-    &["_meta", PULSE, "governance", "actionMode"],
-];
-const APPROVAL: &[Place] = &[
-    &["approvalPolicy"],
-    &["_meta", PULSE, "governance", "approvalPolicy"],
-];
-const IDENTITY_RESOLUTION: &[Place] = &[&["access", "identityResolution"]];
-const ERROR_CODES: &[Place] = &[&["errorCodes"], &["_meta", PULSE, "errorCodes"]];
-const METHOD: &[Place] = &[
-    &["execution", "method"],
-    &["method"],
-    &["_meta", PULSE, "route", "method"],
-];
-const PATH: &[Place] = &[
-    &["execution", "path"],
-    &["path"],
-    &["uriTemplate"],
-    &["uri"],
-    &["_meta", PULSE, "route", "path"],
-];
-const BINDINGS: &[Place] = &[&["execution", "pathParameters"]];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Mode {
@@ -93,7 +49,7 @@ impl<'a> Facts<'a> {
     pub(crate) fn of(entry: &Entry<'a>) -> Self {
         let mut reader = Reader::new(entry.value);
         reader.first(&[&["name"]], |name| (name == entry.name).then_some(()));
-        reader.choice(IDENTITY_RESOLUTION, &[("not-available", ())]);
+        reader.choice(places::IDENTITY_RESOLUTION, &[("not-available", ())]);
         let (input, output) = reader.schemas(entry.role);
         let route = reader.route();
         let hints = reader.hints();
@@ -103,14 +59,14 @@ impl<'a> Facts<'a> {
             input,
             output,
             scopes: reader.scopes(),
-            capabilities: reader.names(CAPABILITIES),
-            flags: reader.names(FLAGS),
+            capabilities: reader.names(places::CAPABILITIES),
+            flags: reader.names(places::FLAGS),
             exclusions: reader.names(&[&["privacy", "excludes"]]),
-            error_codes: reader.names(ERROR_CODES),
+            error_codes: reader.names(places::ERROR_CODES),
             mode: reader.mode(&hints, route.as_ref()),
-            needs_plan: reader.choice(APPROVAL, &approvals).unwrap_or(false),
+            needs_plan: reader.choice(places::APPROVAL, &approvals).unwrap_or(false),
             available: reader
-                .choice(&[&["availability"]], &availability)
+                .choice(places::AVAILABILITY, &availability)
                 .unwrap_or(true),
             route,
             hints,
@@ -181,11 +137,12 @@ impl<'a> Reader<'a> {
             }
             _ => None,
         };
-        let mut scopes = self.names(SCOPES);
-        for place in SECURITY_SCHEMES {
+        let mut scopes = self.names(places::SCOPES);
+        for place in places::SECURITY_SCHEMES {
             scopes.extend(self.take(place, lone_scheme).into_iter().flatten());
         }
-        scopes
+        // OAuth writes several scopes in one string, with spaces between.
+        scopes.into_iter().flat_map(str::split_whitespace).collect()
     }
 
     pub(crate) fn fields(&mut self, place: Place) -> Option<Cow<'a, Value>> {
@@ -215,9 +172,11 @@ impl<'a> Reader<'a> {
                 .filter(|o| o.values().all(Value::is_string))
         };
         Some(Route {
-            path: self.first(PATH, Value::as_str)?,
-            method: self.first(METHOD, Value::as_str).map(str::to_uppercase),
-            bindings: self.first(BINDINGS, names),
+            path: self.first(places::PATH, Value::as_str)?,
+            method: self
+                .first(places::METHOD, Value::as_str)
+                .map(str::to_uppercase),
+            bindings: self.first(places::BINDINGS, names),
         })
     }
 
@@ -242,6 +201,6 @@ impl<'a> Reader<'a> {
         let fetches = route.is_some_and(|route| route.method.as_deref().is_none_or(|m| m == "GET"));
         let reads = hints.read_only.unwrap_or(fetches);
         let implied = if reads { Mode::Read } else { Mode::Write };
-        self.choice(MODE, &words).unwrap_or(implied)
+        self.choice(places::MODE, &words).unwrap_or(implied)
     }
 }

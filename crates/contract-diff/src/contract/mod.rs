@@ -1,6 +1,7 @@
 //! Tells a document's kind by its shape, and finds its tools, resources and prompts.
 
 pub(crate) mod facts;
+pub(crate) mod places;
 pub(crate) mod route;
 mod shapes;
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Log;
 use crate::{
-    contract::facts::Place,
+    contract::places::Place,
     json,
     rules::{self, Rule},
     text::{join, quote_value},
@@ -26,6 +26,7 @@ const PROSE: &[&str] = &[
     "verificationNotes",
 ];
 const METADATA: &[&[&str]] = &[
+    &["_meta", "admin.action", "domain"],
     &["_meta", "pulse.capability", "category"],
     &["categories"],
     &["category"],

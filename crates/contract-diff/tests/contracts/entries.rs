@@ -348,6 +348,28 @@ fn a_tool_list_shows_its_scopes() {
 }
 
 #[test]
+fn an_admin_action_served_as_a_tool_keeps_its_facts() {
+    let facts =
+        json!({"access": {"oauthScopes": ["a", "b"]}, "route": {"method": "GET", "path": "/a"}});
+    let tools = json!([{"name": "t", "inputSchema": {}, "_meta": {"admin.action": facts}}]);
+    let fact = |key, value, expected| {
+        edit(
+            &tools,
+            &format!("/0/_meta/admin.action/{key}"),
+            value,
+            expected,
+        )
+    };
+    fact("access/oauthScopes", json!("b a"), &[]);
+    fact(
+        "access/rolloutFlags",
+        json!(["on"]),
+        &["breaking flag-added access.flags.on"],
+    );
+    fact("route/path", json!("/b"), &["breaking route-changed route"]);
+}
+
+#[test]
 fn the_second_tool_of_a_name_is_compared_too() {
     let twice = json!([{"name": "t", "inputSchema": {}}, {"name": "t", "inputSchema": {}}]);
     edit(
