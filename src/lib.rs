@@ -23,6 +23,7 @@
 //! | Serve discovery, schema, context and the plugin manifest | [`Contract`] |
 //! | Find an operation and its payload types | [`registry`] |
 //! | Read a typed input from a request, or make the request | [`tool`] |
+//! | List operations as MCP tools | [`Contract::tools`], [`registry::pulse`] |
 //! | Look a description up, or translate it | [`Catalogue`] |
 //! | Declare actions of your own | [`descriptor`], [`Contract::extended`] |
 

@@ -11,6 +11,7 @@ mod prebuilt;
 mod schema;
 mod summary;
 mod surface;
+mod tools;
 
 pub use constants::constants;
 pub use context::{ActionFamily, AuthenticatedUser, Context, ExtensionRules, Rollout};

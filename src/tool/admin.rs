@@ -20,20 +20,16 @@ pub struct Unportable {
 }
 
 impl Tool {
-    /// The tool for `action`, in the language of `catalogue`.
-    ///
-    /// # Errors
-    /// When a host's own action has a name, path or input that no client could use.
-    pub fn of(action: &Action, catalogue: &Catalogue) -> Result<Self, Unportable> {
+    pub(crate) fn of_action(action: &Action, catalogue: &Catalogue) -> Result<Self, Unportable> {
         let description = catalogue.get(&action.description_key());
-        of_action(action, description.unwrap_or_default()).map_err(|reason| Unportable {
+        build(action, description.unwrap_or_default()).map_err(|reason| Unportable {
             name: action.name,
             reason,
         })
     }
 }
 
-fn of_action(action: &Action, description: &str) -> Result<Tool, String> {
+fn build(action: &Action, description: &str) -> Result<Tool, String> {
     let Action {
         name,
         route,

@@ -104,6 +104,10 @@ impl RequestParts {
                 .replace(&format!("{{{placeholder}}}"), &segment);
             in_path.push(name);
         }
+        // An argument can also complete a dot segment that the template begins.
+        if let (true, Some(name)) = (climbs(&request.path), in_path.first()) {
+            return Err(ArgumentError::new(name, "must not make `..` of the path"));
+        }
         arguments.retain(|name, _| !in_path.contains(&name.as_str()));
         convention.drop_private(&mut arguments);
         if convention.has_body(method) {
@@ -141,7 +145,10 @@ fn path_text(name: &str, value: Option<&Value>) -> Result<String, ArgumentError>
 /// URL parsers resolve dot segments even when they are escaped, and some proxies unescape a slash
 /// before they do.
 pub(super) fn climbs(path: &str) -> bool {
-    path.split(['/', '\\']).any(|it| matches!(it, "." | ".."))
+    let segments = path.split(['/', '\\']).flat_map(|it| it.split("%2F"));
+    segments
+        .flat_map(|it| it.split("%5C"))
+        .any(|it| matches!(it, "." | ".."))
 }
 
 fn query_pairs(

@@ -9,6 +9,8 @@ mod failure;
 mod fleet;
 mod lines;
 mod log;
+#[cfg(test)]
+mod manual;
 mod offer;
 mod server;
 mod upstream;

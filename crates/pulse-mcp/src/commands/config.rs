@@ -20,6 +20,10 @@ pub(crate) fn config(cli: &Cli, client: Client) -> anyhow::Result<()> {
     if cli.connection.address()?.login().is_some() {
         log("the login in --base-url is left out; pass it with --header-env Authorization=VAR");
     }
+    Ok(writeln!(io::stdout(), "{}", configuration(cli, client)?)?)
+}
+
+pub(crate) fn configuration(cli: &Cli, client: Client) -> anyhow::Result<String> {
     let (arguments, variables) = (arguments(cli)?, variables(cli)?);
     let name = match cli.connection.registry {
         Registry::Pulse => "pulse",
@@ -29,7 +33,7 @@ pub(crate) fn config(cli: &Cli, client: Client) -> anyhow::Result<()> {
         .into_iter()
         .chain(arguments.iter().map(String::as_str))
         .collect();
-    let text = match client {
+    Ok(match client {
         Client::Opencode => format!(
             "{:#}",
             json!({
@@ -54,8 +58,7 @@ pub(crate) fn config(cli: &Cli, client: Client) -> anyhow::Result<()> {
                 names.join(", ")
             )
         }
-    };
-    Ok(writeln!(io::stdout(), "{text}")?)
+    })
 }
 
 fn arguments(cli: &Cli) -> anyhow::Result<Vec<String>> {

@@ -176,11 +176,11 @@ impl Doctor<'_> {
         let built_in = serde_json::to_value(Manifest::built_in()?)?;
         let live: Value = serde_json::from_str(live)?;
         let diff = contract_diff::diff(&Contract::read(&built_in)?, &Contract::read(&live)?)?;
-        // The built-in sentences are our own, so prose always differs.
+        // The built-in manifest has sentences of its own, and nothing on Pulse's other surfaces.
         let changes: Vec<_> = diff
             .changes
             .iter()
-            .filter(|it| it.rule != "prose-changed")
+            .filter(|it| it.rule != "prose-changed" && !it.tool.is_empty())
             .collect();
         let differs = "differs from the built-in registry, and is the one that is served";
         match changes.first().map(|worst| worst.severity) {

@@ -8,6 +8,8 @@ use std::io::{self, Write};
 use clap::CommandFactory;
 use serde_json::json;
 
+#[cfg(test)]
+pub(crate) use self::config::configuration;
 pub(crate) use self::{config::config, doctor::doctor};
 use crate::{
     cli::{Cli, Format, Registry},

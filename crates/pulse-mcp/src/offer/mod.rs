@@ -3,7 +3,7 @@
 mod keeper;
 
 use mcp_admin_contracts::{
-    Catalogue,
+    Contract,
     registry::{
         self,
         pulse::{self, Manifest, Prompt},
@@ -109,12 +109,12 @@ impl Offer {
             name: String,
         }
         let Discovery { actions } = serde_json::from_str(document)?;
-        let mut offer = Self::default();
-        for action in
-            registry::actions().filter(|it| actions.iter().any(|listed| listed.name == it.name))
-        {
-            offer.tools.push(Tool::of(action, Catalogue::en_gb()?)?);
-        }
+        let listed =
+            Contract::en_gb()?.narrowed(|it| actions.iter().any(|listed| listed.name == it.name));
+        let mut offer = Self {
+            tools: listed.tools()?,
+            ..Self::default()
+        };
         offer.tools.retain(|tool| tool.dispatch != Dispatch::Host);
         for Named { name } in actions
             .iter()

@@ -9,17 +9,55 @@ fn arguments_travel_as_their_schema_and_pulse_need() {
     let pulse = StandIn::pulse();
     let mut client = Client::of(&pulse, &[]);
     for (tool, arguments, line, body) in [
-        ("get_fleet_context", json!({ "hasFindings": true, "severity": null }), "GET /api/agent/fleet-context?hasFindings=true", ""),
-        ("list_findings", json!({ "limit": 5.0, "tag": ["a b", 2], "_approval_id": "x" }), "GET /api/ai/patrol/findings?limit=5&tag=a+b&tag=2", ""),
-        ("remove_node", json!({ "nodeId": "pve:a/b", "force": true }), "DELETE /api/config/nodes/pve%3Aa%2Fb?force=true", ""),
+        (
+            "get_fleet_context",
+            json!({ "hasFindings": true, "severity": null }),
+            "GET /api/agent/fleet-context?hasFindings=true",
+            "",
+        ),
+        (
+            "list_findings",
+            json!({ "limit": 5.0, "tag": ["a b", 2], "_approval_id": "x" }),
+            "GET /api/ai/patrol/findings?limit=5&tag=a+b&tag=2",
+            "",
+        ),
+        (
+            "remove_node",
+            json!({ "nodeId": "pve:a/b", "force": true }),
+            "DELETE /api/config/nodes/pve%3Aa%2Fb?force=true",
+            "",
+        ),
         ("discover_lan", json!({}), "POST /api/discover", "{}"),
-        (" snooze_finding ", json!({ "duration_hours": "24", "finding_id": "7" }), "POST /api/ai/patrol/snooze", r#"{"duration_hours":24,"finding_id":"7"}"#),
-        ("add_node", json!({ "verifySSL": "false", "excludeDatastores": "[\"a\"]" }), "POST /api/config/nodes", r#"{"excludeDatastores":["a"],"verifySSL":false}"#),
-        ("plan_action", json!({ "params": { "a": 24.0, "b": u64::MAX, "c": i64::MIN } }), "POST /api/actions/plan", r#"{"params":{"a":24,"b":18446744073709551615,"c":-9223372036854775808}}"#),
-        ("decide_action", json!({ "actionId": "a", "body": { "outcome": "approved" }, "reason": "r" }), "POST /api/actions/a/decision", r#"{"outcome":"approved","reason":"r"}"#),
+        (
+            " snooze_finding ",
+            json!({ "duration_hours": "24", "finding_id": "7" }),
+            "POST /api/ai/patrol/snooze",
+            r#"{"duration_hours":24,"finding_id":"7"}"#,
+        ),
+        (
+            "add_node",
+            json!({ "verifySSL": "false", "excludeDatastores": "[\"a\"]" }),
+            "POST /api/config/nodes",
+            r#"{"excludeDatastores":["a"],"verifySSL":false}"#,
+        ),
+        (
+            "plan_action",
+            json!({ "params": { "a": 24.0, "b": u64::MAX, "c": i64::MIN } }),
+            "POST /api/actions/plan",
+            r#"{"params":{"a":24,"b":18446744073709551615,"c":-9223372036854775808}}"#,
+        ),
+        (
+            "decide_action",
+            json!({ "actionId": "a", "body": { "outcome": "approved" }, "reason": "r" }),
+            "POST /api/actions/a/decision",
+            r#"{"outcome":"approved","reason":"r"}"#,
+        ),
     ] {
         let (request, _) = client.call(&pulse, (tool, arguments), (200, "{}"));
-        assert_eq!((request.line().as_str(), request.body.as_str()), (line, body));
+        assert_eq!(
+            (request.line().as_str(), request.body.as_str()),
+            (line, body)
+        );
         let content_type = (!body.is_empty()).then_some("application/json");
         assert_eq!(request.header("content-type"), content_type);
     }
@@ -30,15 +68,34 @@ fn what_cannot_travel_is_refused_by_name_and_not_sent() {
     let pulse = StandIn::pulse();
     let mut client = Client::of(&pulse, &[]);
     let mut refused = |tool, arguments: Value, name: &str| {
-        assert_fails(&client.call_alone(tool, arguments), "invalid_arguments", &format!("`{name}`"));
+        assert_fails(
+            &client.call_alone(tool, arguments),
+            "invalid_arguments",
+            &format!("`{name}`"),
+        );
     };
-    for id in [json!(""), json!("."), json!(".."), json!("../x"), json!(null), json!(["a"])] {
+    for id in [
+        json!(""),
+        json!("."),
+        json!(".."),
+        json!("../x"),
+        json!(null),
+        json!(["a"]),
+    ] {
         refused("remove_node", json!({ "nodeId": id }), "nodeId");
     }
-    refused("get_fleet_context", json!({ "technology": { "a": 1 } }), "technology");
+    refused(
+        "get_fleet_context",
+        json!({ "technology": { "a": 1 } }),
+        "technology",
+    );
     refused("get_fleet_context", json!({ "limit": 0 }), "limit");
     refused("get_fleet_context", json!({ "offset": 1.5 }), "offset");
-    refused("add_node", json!({ "name": "a", "body": { "name": "b" } }), "name");
+    refused(
+        "add_node",
+        json!({ "name": "a", "body": { "name": "b" } }),
+        "name",
+    );
     refused("add_node", json!({ "name": "a", "body": [1] }), "body");
     client.finish();
     pulse.assert_no_request();

@@ -22,7 +22,10 @@ pub(crate) const NEW_ERA: &str = "2026-07-28";
 /// The program, aimed at `url`, with a token and nothing else of this machine's environment.
 pub(crate) fn program(url: &str, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_pulse-mcp"));
-    command.args(["--base-url", url]).args(arguments).env_clear();
+    command
+        .args(["--base-url", url])
+        .args(arguments)
+        .env_clear();
     // Windows has no sockets without it.
     command.envs(std::env::var_os("SystemRoot").map(|it| ("SystemRoot", it)));
     command.env("PULSE_API_TOKEN", TOKEN);
@@ -68,24 +71,44 @@ impl Client {
         let mut child = command.stderr(log.reopen().unwrap()).spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
         let (sender, lines) = mpsc::sync_channel(0);
-        thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
-        Self { child, lines, skipped: VecDeque::new(), log, last_id: 0, is_new_era: false }
+        thread::spawn(move || {
+            output
+                .lines()
+                .try_for_each(|line| sender.send(line.unwrap()))
+        });
+        Self {
+            child,
+            lines,
+            skipped: VecDeque::new(),
+            log,
+            last_id: 0,
+            is_new_era: false,
+        }
     }
 
     pub(crate) fn initialize(&mut self, version: &str) -> Value {
         let client = json!({ "name": "test", "version": "1" });
-        let params = json!({ "protocolVersion": version, "capabilities": {}, "clientInfo": client });
+        let params =
+            json!({ "protocolVersion": version, "capabilities": {}, "clientInfo": client });
         let result = self.result("initialize", params);
         self.notify("notifications/initialized", json!({}));
         result
     }
 
     pub(crate) fn write(&mut self, bytes: impl AsRef<[u8]>) {
-        self.child.stdin.as_mut().unwrap().write_all(bytes.as_ref()).unwrap();
+        self.child
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(bytes.as_ref())
+            .unwrap();
     }
 
     pub(crate) fn notify(&mut self, method: &str, params: Value) {
-        self.write(format!("{}\n", json!({ "jsonrpc": "2.0", "method": method, "params": params })));
+        self.write(format!(
+            "{}\n",
+            json!({ "jsonrpc": "2.0", "method": method, "params": params })
+        ));
     }
 
     pub(crate) fn send(&mut self, method: &str, mut params: Value) -> u64 {
@@ -96,7 +119,8 @@ impl Client {
             meta["io.modelcontextprotocol/clientInfo"] = json!({ "name": "test", "version": "1" });
         }
         self.last_id += 1;
-        let request = json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params });
+        let request =
+            json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params });
         self.write(format!("{request}\n"));
         self.last_id
     }
@@ -147,11 +171,16 @@ impl Client {
     pub(crate) fn names(&mut self, kind: &str) -> Vec<String> {
         let list = self.result(&format!("{kind}/list"), json!({}));
         let entries = list[kind].as_array().unwrap().iter();
-        entries.map(|it| it["name"].as_str().unwrap().to_owned()).collect()
+        entries
+            .map(|it| it["name"].as_str().unwrap().to_owned())
+            .collect()
     }
 
     pub(crate) fn begin_call(&mut self, name: &str, arguments: Value) -> u64 {
-        self.send("tools/call", json!({ "name": name, "arguments": arguments }))
+        self.send(
+            "tools/call",
+            json!({ "name": name, "arguments": arguments }),
+        )
     }
 
     /// A call for which the test need not answer any request.

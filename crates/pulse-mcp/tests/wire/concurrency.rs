@@ -52,7 +52,10 @@ fn a_write_that_times_out_has_an_unknown_outcome_and_a_read_does_not() {
     let pulse = StandIn::pulse();
     let mut client = Client::of(&pulse, &["--timeout", "0.1"]);
     let write = client.call_alone("execute_action", json!({ "actionId": "a" }));
-    assert_eq!(assert_fails(&write, "timeout", "outcome is unknown")["outcome"], "unknown");
+    assert_eq!(
+        assert_fails(&write, "timeout", "outcome is unknown")["outcome"],
+        "unknown"
+    );
     let read = client.call_alone("list_nodes", json!({}));
     assert_eq!(assert_fails(&read, "timeout", "0.1 s").get("outcome"), None);
 }
@@ -64,9 +67,17 @@ fn a_write_that_loses_its_connection_is_never_retried() {
     for half_an_answer in ["", "HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\n{"] {
         let id = remove(&mut client, "pve-0");
         pulse.request().write(half_an_answer);
-        assert_fails(&result_of(client.answer(id)), "connection_lost", "outcome is unknown");
+        assert_fails(
+            &result_of(client.answer(id)),
+            "connection_lost",
+            "outcome is unknown",
+        );
     }
-    let (_, result) = client.call(&pulse, ("remove_node", json!({ "nodeId": "a" })), (504, "<html>"));
+    let (_, result) = client.call(
+        &pulse,
+        ("remove_node", json!({ "nodeId": "a" })),
+        (504, "<html>"),
+    );
     assert_fails(&result, "server_error", "outcome is unknown");
     client.finish();
     pulse.assert_no_request();
@@ -80,6 +91,9 @@ fn verbose_logs_a_line_for_each_call_without_its_arguments() {
     pulse.request().answer(201, &["X-Request-ID: r-17"], b"{}");
     client.answer(id);
     let log = client.finish().log;
-    assert!(log.starts_with("pulse-mcp: add_node 201 ") && log.ends_with(" ms X-Request-ID: r-17\n"), "{log}");
+    assert!(
+        log.starts_with("pulse-mcp: add_node 201 ") && log.ends_with(" ms X-Request-ID: r-17\n"),
+        "{log}"
+    );
     assert!(!log.contains("hunter2"));
 }

@@ -30,15 +30,20 @@ fn history(client: &mut Client) -> Vec<Value> {
 fn an_event_becomes_a_notification_and_a_bad_one_costs_only_itself() {
     let pulse = StandIn::pulse();
     let mut client = Client::start(&mut program(&pulse.url, FLAG));
-    let kinds = &client.initialize("2025-06-18")["capabilities"]["experimental"]["pulseNotifications"]["kinds"];
-    assert_eq!(*kinds, json!(["finding.created", "approval.pending", "action.completed"]));
+    let kinds = &client.initialize("2025-06-18")["capabilities"]["experimental"]["pulseNotifications"]
+        ["kinds"];
+    assert_eq!(
+        *kinds,
+        json!(["finding.created", "approval.pending", "action.completed"])
+    );
     let mut stream = stream(&pulse);
     stream.write(": comment\n\nevent: heartbeat\ndata: {}\n\ndata: {}\n\nevent: nodata\n\n");
     stream.write(b"event: a\ndata: {broken\n\nevent: a\ndata: [1]\n\nevent: a\ndata: \"\xff\"\n\n");
     stream.write("event: cancelled\ndata: {}\n\nevent: tools/list_changed\ndata: {}\n\n");
     stream.write(format!("event: a\ndata: {}\n\n", "x".repeat(5 << 20)));
     stream.write("event: new.kind\r\ndata: {\"a\":\r\ndata: 1}\r\n\r\n");
-    let expected = json!({ "jsonrpc": "2.0", "method": "notifications/new.kind", "params": { "a": 1 } });
+    let expected =
+        json!({ "jsonrpc": "2.0", "method": "notifications/new.kind", "params": { "a": 1 } });
     assert_eq!(client.wait_for(|_| true), expected);
     assert_eq!(client.finish().log.matches("skipped an event").count(), 6);
 }
@@ -55,7 +60,10 @@ fn a_closed_stream_is_reopened_after_a_pause_and_the_gap_is_marked() {
     client.wait_for(|message| message["params"]["id"] == 2);
     let events = history(&mut client);
     assert_eq!(events.len(), 3);
-    assert_eq!((&events[0]["id"], &events[1]["kind"], &events[2]["id"]), (&json!(1), &json!("stream.gap"), &json!(2)));
+    assert_eq!(
+        (&events[0]["id"], &events[1]["kind"], &events[2]["id"]),
+        (&json!(1), &json!("stream.gap"), &json!(2))
+    );
     assert_has(&client.finish().log, "next try in 1 s");
 }
 
@@ -68,7 +76,10 @@ fn a_burst_arrives_whole_and_in_order_and_the_last_hundred_are_kept() {
     for id in 0..1000 {
         assert_eq!(client.notice("finding.created")["id"], id);
     }
-    assert_eq!(history(&mut client), Vec::from_iter((900..1000).map(|id| json!({ "id": id }))));
+    assert_eq!(
+        history(&mut client),
+        Vec::from_iter((900..1000).map(|id| json!({ "id": id })))
+    );
     assert_eq!(client.finish().unread, [] as [Value; 0]);
 }
 
@@ -79,7 +90,10 @@ fn the_new_era_hears_of_events_only_through_the_resource() {
     let filter = json!({ "resourceSubscriptions": ["pulse://events", "pulse://resource/a"] });
     let id = client.send("subscriptions/listen", json!({ "notifications": filter }));
     let accepted = client.notice("subscriptions/acknowledged");
-    assert_eq!(accepted["notifications"], json!({ "resourceSubscriptions": ["pulse://events"] }));
+    assert_eq!(
+        accepted["notifications"],
+        json!({ "resourceSubscriptions": ["pulse://events"] })
+    );
     let mut stream = stream(&pulse);
     stream.write(finding(1));
     assert_eq!(client.notice("resources/updated")["uri"], "pulse://events");
@@ -93,7 +107,10 @@ fn without_the_flag_there_is_no_stream() {
     let mut client = Client::of(&pulse, &["--emit-notifications=false"]);
     let (request, _) = client.call(&pulse, ("list_nodes", json!({})), (200, "[]"));
     assert_eq!(request.target, "/api/config/nodes");
-    assert_eq!(client.ask("resources/subscribe", json!({ "uri": "pulse://events" }))["error"]["code"], -32602);
+    assert_eq!(
+        client.ask("resources/subscribe", json!({ "uri": "pulse://events" }))["error"]["code"],
+        -32602
+    );
     client.finish();
     pulse.assert_no_request();
 }

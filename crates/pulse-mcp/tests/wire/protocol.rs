@@ -23,7 +23,10 @@ fn each_revision_with_a_handshake_is_negotiated_and_served() {
         let (_, result) = client.call(&pulse, ("list_nodes", json!({})), (200, "[]"));
         let content = json!([{ "type": "text", "text": "[]" }]);
         let structured = json!({ "items": [], "count": 0 });
-        assert_eq!(result, json!({ "content": content, "structuredContent": structured }));
+        assert_eq!(
+            result,
+            json!({ "content": content, "structuredContent": structured })
+        );
         assert_eq!(client.finish().unread, [] as [Value; 0]);
     }
 }
@@ -37,7 +40,10 @@ fn the_new_era_needs_no_handshake() {
     assert_eq!(client.names("tools").len(), 23);
     let (_, result) = client.call(&pulse, ("list_nodes", json!({})), (200, "[1]"));
     assert_eq!(result["resultType"], "complete");
-    assert_eq!(result["structuredContent"], json!({ "items": [1], "count": 1 }));
+    assert_eq!(
+        result["structuredContent"],
+        json!({ "items": [1], "count": 1 })
+    );
     let missing = client.ask("resources/read", json!({ "uri": "pulse://other" }));
     assert_eq!(missing["error"]["code"], -32602);
 }
@@ -64,20 +70,29 @@ fn the_session_survives_any_line() {
         (b"7", -32600),
         (br#"{"id":5,"method":"ping"}"#, -32600),
         (br#"{"jsonrpc":"2.0","id":5,"method":"nothing"}"#, -32601),
-        (br#"{"jsonrpc":"2.0","id":5,"method":"tools/call","params":{"name":1}}"#, -32602),
+        (
+            br#"{"jsonrpc":"2.0","id":5,"method":"tools/call","params":{"name":1}}"#,
+            -32602,
+        ),
     ] {
         client.write([line, b"\n"].concat());
         assert_eq!(client.wait_for(|_| true)["error"]["code"], code);
     }
     client.write("\n{\"jsonrpc\":\"2.0\",\"id\":9,\"result\":{}}\n");
     client.write("\u{feff}{\"jsonrpc\":\"2.0\",\"id\":\"last\",\"method\":\"ping\"}\r\n");
-    assert_eq!(client.finish().unread, [json!({ "jsonrpc": "2.0", "id": "last", "result": {} })]);
+    assert_eq!(
+        client.finish().unread,
+        [json!({ "jsonrpc": "2.0", "id": "last", "result": {} })]
+    );
 }
 
 #[test]
 fn a_line_of_five_mebibytes_is_served() {
     let pulse = StandIn::pulse();
-    let call = ("resolve_finding", json!({ "resolution_note": "x".repeat(5 << 20) }));
+    let call = (
+        "resolve_finding",
+        json!({ "resolution_note": "x".repeat(5 << 20) }),
+    );
     let (request, _) = Client::of(&pulse, &[]).call(&pulse, call, (200, "{}"));
     assert!(request.body.len() > 5 << 20);
 }
@@ -88,7 +103,10 @@ fn a_call_without_an_id_never_runs() {
     let mut client = Client::of(&pulse, &[]);
     let call = json!({ "name": "remove_node", "arguments": { "nodeId": "pve-0" } });
     client.notify("tools/call", call.clone());
-    client.write(format!("{}\n", json!({ "jsonrpc": "2.0", "id": null, "method": "tools/call", "params": call })));
+    client.write(format!(
+        "{}\n",
+        json!({ "jsonrpc": "2.0", "id": null, "method": "tools/call", "params": call })
+    ));
     let (request, _) = client.call(&pulse, ("list_nodes", Value::Null), (200, "[]"));
     assert_eq!(request.line(), "GET /api/config/nodes");
     client.finish();
@@ -98,8 +116,15 @@ fn a_call_without_an_id_never_runs() {
 #[test]
 fn an_unknown_tool_or_prompt_is_invalid_params() {
     let mut client = Client::of(&StandIn::pulse(), &[]);
-    for (method, name) in [("tools/call", "nothing"), ("tools/call", "subscribe_events"), ("prompts/get", "nothing")] {
-        assert_eq!(client.ask(method, json!({ "name": name }))["error"]["code"], -32602);
+    for (method, name) in [
+        ("tools/call", "nothing"),
+        ("tools/call", "subscribe_events"),
+        ("prompts/get", "nothing"),
+    ] {
+        assert_eq!(
+            client.ask(method, json!({ "name": name }))["error"]["code"],
+            -32602
+        );
     }
 }
 
@@ -116,7 +141,10 @@ fn a_call_in_flight_is_answered_after_input_ends() {
     assert_eq!(first["progressToken"], "t");
     assert!(first["progress"].as_f64() < second["progress"].as_f64());
     request.reply(200, r#"{"state":"completed"}"#);
-    assert_eq!(result_of(client.answer(id))["structuredContent"]["state"], "completed");
+    assert_eq!(
+        result_of(client.answer(id))["structuredContent"]["state"],
+        "completed"
+    );
     client.finish();
 }
 
@@ -125,7 +153,10 @@ fn the_end_of_input_ends_a_subscription_and_a_session_that_never_began() {
     let pulse = StandIn::pulse();
     Client::start(&mut program(&pulse.url, &[])).finish();
     let mut client = Client::of_new_era(&pulse, &[]);
-    let id = client.send("subscriptions/listen", json!({ "notifications": { "toolsListChanged": true } }));
+    let id = client.send(
+        "subscriptions/listen",
+        json!({ "notifications": { "toolsListChanged": true } }),
+    );
     client.notice("subscriptions/acknowledged");
     assert_eq!(client.finish().unread[0]["id"], id);
 }

@@ -5,7 +5,10 @@ use serde_json::{Value, json};
 use crate::{client::*, stand_in::*};
 
 fn shared(name: &str) -> Value {
-    let path = format!("{}/../../../shared/pulse/{name}", env!("CARGO_MANIFEST_DIR"));
+    let path = format!(
+        "{}/../../../shared/pulse/{name}",
+        env!("CARGO_MANIFEST_DIR")
+    );
     serde_json::from_slice(&std::fs::read(&path).expect(&path)).unwrap()
 }
 
@@ -21,7 +24,10 @@ fn each_request_is_the_go_adapters() {
     for case in shared("requests.json").as_array().unwrap() {
         let (request, _) = client.call(&pulse, call_in(case), (200, "{}"));
         let body: Value = serde_json::from_str(&request.body).unwrap_or_default();
-        assert_eq!(json!([request.method, request.target, body]), json!([case["method"], case["target"], case["body"]]));
+        assert_eq!(
+            json!([request.method, request.target, body]),
+            json!([case["method"], case["target"], case["body"]])
+        );
     }
 }
 
@@ -46,9 +52,15 @@ fn each_recorded_answer_is_a_valid_result_or_an_envelope() {
 #[test]
 #[ignore = "needs ../shared"]
 fn doctor_finds_the_real_manifest_in_agreement_and_an_old_one_not() {
-    for (file, words) in [("manifest.json", "agrees with"), ("history/manifest-6.0.0.json", "breaking: decide_action")] {
+    for (file, words) in [
+        ("manifest.json", "agrees with"),
+        ("history/manifest-6.0.0.json", "breaking: decide_action"),
+    ] {
         let pulse = StandIn::with(shared(file));
-        let output = program(&pulse.url, &["doctor"]).env_remove("PULSE_API_TOKEN").output().unwrap();
+        let output = program(&pulse.url, &["doctor"])
+            .env_remove("PULSE_API_TOKEN")
+            .output()
+            .unwrap();
         assert_has(&String::from_utf8_lossy(&output.stdout), words);
     }
 }

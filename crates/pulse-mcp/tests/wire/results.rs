@@ -12,10 +12,18 @@ fn a_body_passes_byte_for_byte_and_keeps_its_numbers() {
     let mut client = Client::of(&pulse, &[]);
     let body = "{\r\n \"b\": 123456789012345678901234567890,\n \"a\": [1.50, \"\\u003c é\"]\n}\n";
     client.begin_call("get_patrol_control_status", json!({}));
-    pulse.request().answer(200, &["Content-Type: text/plain"], body.as_bytes());
+    pulse
+        .request()
+        .answer(200, &["Content-Type: text/plain"], body.as_bytes());
     let line = client.line();
-    assert_has(&line, r#""structuredContent":{ "b": 123456789012345678901234567890, "a": [1.50,"#);
-    assert_eq!(text_of(&result_of(serde_json::from_str(&line).unwrap())), body);
+    assert_has(
+        &line,
+        r#""structuredContent":{ "b": 123456789012345678901234567890, "a": [1.50,"#,
+    );
+    assert_eq!(
+        text_of(&result_of(serde_json::from_str(&line).unwrap())),
+        body
+    );
 }
 
 #[test]
@@ -26,12 +34,23 @@ fn every_kind_of_success_has_text_and_passes_its_output_schema() {
         ("remove_node", (204, ""), json!({})),
         ("add_node", (200, "{}"), json!({})),
         ("add_node", (201, "\u{feff}{}"), json!({})),
-        ("list_nodes", (200, "[{},{}]\n"), json!({ "items": [{}, {}], "count": 2 })),
+        (
+            "list_nodes",
+            (200, "[{},{}]\n"),
+            json!({ "items": [{}, {}], "count": 2 }),
+        ),
         ("list_findings", (200, "null"), json!({ "value": null })),
-        ("refresh_node_cluster_membership", (200, r#"{"nodesAdded":-1}"#), json!({ "nodesAdded": -1 })),
+        (
+            "refresh_node_cluster_membership",
+            (200, r#"{"nodesAdded":-1}"#),
+            json!({ "nodesAdded": -1 }),
+        ),
     ] {
         let (_, result) = client.call(&pulse, (tool, json!({ "nodeId": "n" })), answer);
-        assert_eq!((result.get("isError"), &result["structuredContent"]), (None, &structured));
+        assert_eq!(
+            (result.get("isError"), &result["structuredContent"]),
+            (None, &structured)
+        );
         assert!(!text_of(&result).is_empty());
         jsonschema::validate(&client.tool(tool)["outputSchema"], &structured).unwrap();
     }
@@ -67,7 +86,11 @@ fn the_limit_is_on_the_result_as_sent_and_its_error_names_the_filters() {
     pulse.request().reply(200, body(130));
     assert!((850..=1000).contains(&client.line().len()));
     let (_, result) = client.call(&pulse, ("list_findings", json!({})), (200, &body(160)));
-    assert_fails(&result, "result_too_large", "include_resolved, limit, resource_id");
+    assert_fails(
+        &result,
+        "result_too_large",
+        "include_resolved, limit, resource_id",
+    );
     let (_, result) = client.call(&pulse, ("add_node", json!({})), (200, &body(900)));
     assert_fails(&result, "result_too_large", "do not repeat");
 }
@@ -81,5 +104,9 @@ fn reading_stops_at_the_limit() {
     request.begin(200, &[]);
     let mebibyte = vec![b' '; 1 << 20];
     assert!(!(0..200).all(|_| request.write(&mebibyte)));
-    assert_fails(&result_of(client.answer(id)), "result_too_large", "nameContains");
+    assert_fails(
+        &result_of(client.answer(id)),
+        "result_too_large",
+        "nameContains",
+    );
 }

@@ -56,10 +56,18 @@ impl StandIn {
     /// Holds a port, and refuses connections to it until `listen`.
     pub(crate) fn down() -> Self {
         let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
-        socket.bind(&SocketAddr::from(([127, 0, 0, 1], 0)).into()).unwrap();
+        socket
+            .bind(&SocketAddr::from(([127, 0, 0, 1], 0)).into())
+            .unwrap();
         let address = socket.local_addr().unwrap().as_socket().unwrap();
         let (sender, requests) = mpsc::channel();
-        Self { url: format!("http://{address}"), socket, manifest: Arc::default(), sender, requests }
+        Self {
+            url: format!("http://{address}"),
+            socket,
+            manifest: Arc::default(),
+            sender,
+            requests,
+        }
     }
 
     pub(crate) fn serve(&self, manifest: Value) {
@@ -116,23 +124,43 @@ impl Request {
         let (mut connection, mut head) = (BufReader::new(connection), String::new());
         // A TLS greeting at a plain port.
         if connection.fill_buf().ok()?.first() == Some(&0x16) {
-            let _ = connection.get_mut().write_all(b"HTTP/1.1 400 Bad Request\r\n\r\n");
+            let _ = connection
+                .get_mut()
+                .write_all(b"HTTP/1.1 400 Bad Request\r\n\r\n");
             return None;
         }
         while !head.ends_with("\r\n\r\n") {
-            connection.read_line(&mut head).ok().filter(|read| *read > 0)?;
+            connection
+                .read_line(&mut head)
+                .ok()
+                .filter(|read| *read > 0)?;
         }
         let mut slots = [httparse::EMPTY_HEADER; 32];
         let mut parsed = httparse::Request::new(&mut slots);
         parsed.parse(head.as_bytes()).unwrap();
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        let headers = parsed.headers.iter().map(|it| (it.name.to_lowercase(), text(it.value)));
+        let headers = parsed
+            .headers
+            .iter()
+            .map(|it| (it.name.to_lowercase(), text(it.value)));
         let headers: HashMap<_, _> = headers.collect();
-        let length = headers.get("content-length").map_or(0, |it| it.parse().unwrap());
+        let length = headers
+            .get("content-length")
+            .map_or(0, |it| it.parse().unwrap());
         let mut body = String::new();
-        connection.by_ref().take(length).read_to_string(&mut body).ok()?;
+        connection
+            .by_ref()
+            .take(length)
+            .read_to_string(&mut body)
+            .ok()?;
         let (method, target) = (parsed.method?.to_owned(), parsed.path?.to_owned());
-        Some(Self { method, target, body, headers, connection })
+        Some(Self {
+            method,
+            target,
+            body,
+            headers,
+            connection,
+        })
     }
 
     pub(crate) fn line(&self) -> String {
@@ -156,13 +184,18 @@ impl Request {
     /// Sends the head of an answer whose body ends with the connection.
     pub(crate) fn begin(&mut self, status: u16, headers: &[&str]) {
         let headers: String = headers.iter().flat_map(|it| [it, "\r\n"]).collect();
-        self.write(format!("HTTP/1.1 {status} X\r\nConnection: close\r\n{headers}\r\n"));
+        self.write(format!(
+            "HTTP/1.1 {status} X\r\nConnection: close\r\n{headers}\r\n"
+        ));
     }
 
     /// Says whether the other end is still there.
     pub(crate) fn write(&mut self, bytes: impl AsRef<[u8]>) -> bool {
         let connection = self.connection.get_mut();
-        connection.write_all(bytes.as_ref()).and_then(|()| connection.flush()).is_ok()
+        connection
+            .write_all(bytes.as_ref())
+            .and_then(|()| connection.flush())
+            .is_ok()
     }
 
     #[track_caller]

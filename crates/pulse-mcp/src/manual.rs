@@ -1,0 +1,163 @@
+//! Keeps the generated blocks of the manual current, and its commands and those of `--help` valid.
+
+use std::collections::BTreeMap;
+
+use clap::CommandFactory;
+use doc_blocks::table;
+use mcp_admin_contracts::{
+    descriptor::Fulfilment,
+    registry::{
+        self,
+        pulse::{CAPABILITIES, Manifest, SCOPES},
+    },
+};
+
+use crate::{
+    cli::{Cli, Client, EXAMPLES},
+    commands::configuration,
+    failure::Code,
+};
+
+fn check(block: &str, text: &str) {
+    doc_blocks::check("docs/pulse-mcp.md", block, text);
+}
+
+fn code(text: impl std::fmt::Display) -> String {
+    format!("`{text}`")
+}
+
+fn codes(all: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+    Vec::from_iter(all.into_iter().map(code)).join(", ")
+}
+
+fn parsed(line: &str) -> Cli {
+    let words = shell_words::split(line).unwrap();
+    Cli::read(words.into_iter().map(Into::into)).unwrap_or_else(|error| panic!("{line}: {error}"))
+}
+
+#[test]
+fn every_example_parses() {
+    let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/pulse-mcp.md");
+    for text in [EXAMPLES, &std::fs::read_to_string(manual).unwrap()] {
+        let examples = text
+            .lines()
+            .filter(|it| it.trim().starts_with("pulse-mcp "));
+        assert!(
+            examples
+                .map(|it| parsed(it.split(" > ").next().unwrap()))
+                .count()
+                >= 4
+        );
+    }
+}
+
+#[test]
+fn flags() {
+    let command = Cli::command();
+    let rows = command.get_arguments().map(|flag| {
+        let value = match (flag.is_require_equals_set(), flag.get_value_names()) {
+            (false, Some([name])) => format!(" {name}"),
+            _ => String::new(),
+        };
+        let default = flag
+            .get_default_values()
+            .iter()
+            .filter(|_| !value.is_empty());
+        let default: String = default
+            .map(|it| format!(" [default: {}]", it.display()))
+            .collect();
+        let name = code(format!("--{}{value}", flag.get_long().unwrap()));
+        [name, format!("{}{default}", flag.get_help().unwrap())]
+    });
+    check("flags", &table(["Flag", "Meaning"], rows));
+}
+
+#[test]
+fn client_configurations() {
+    for (block, client, language) in [
+        ("config-claude", Client::Claude, "json"),
+        ("config-opencode", Client::Opencode, "json"),
+        ("config-custom", Client::Custom, "text"),
+    ] {
+        let text = configuration(&parsed("pulse-mcp"), client).unwrap();
+        check(block, &format!("```{language}\n{text}\n```\n"));
+    }
+}
+
+#[test]
+fn tools_and_scopes() {
+    let rows = CAPABILITIES.iter().map(|it| {
+        let route = code(format!("{} {}", it.route.method, it.route.path));
+        let limit = format!("{} s", it.time_limit.as_secs());
+        [
+            code(it.name),
+            it.category.to_string(),
+            it.mode.to_string(),
+            route,
+            limit,
+        ]
+    });
+    check(
+        "tools",
+        &table(["Tool", "Category", "Mode", "Route", "Limit"], rows),
+    );
+    let rows = SCOPES.iter().map(|scope| {
+        let tools = CAPABILITIES.iter().filter(|it| it.scope == *scope);
+        [code(scope), codes(tools.map(|it| it.name))]
+    });
+    check("scopes", &table(["Scope", "Tools"], rows));
+}
+
+#[test]
+fn prompts() {
+    let prompts = Manifest::built_in().unwrap().surface().prompts;
+    let rows = prompts.into_iter().map(|it| {
+        let arguments = codes(it.arguments.iter().map(|it| &it.name));
+        [code(it.name), arguments, it.description]
+    });
+    check("prompts", &table(["Prompt", "Argument", "Purpose"], rows));
+}
+
+#[test]
+fn error_codes() {
+    let rows = Code::MEANINGS
+        .iter()
+        .map(|(name, meaning)| [code(name), meaning.to_string()]);
+    check("own-errors", &table(["`error`", "Meaning"], rows));
+    let mut tools = BTreeMap::<_, Vec<_>>::new();
+    for capability in CAPABILITIES.iter().filter(|it| !it.error_codes.is_empty()) {
+        tools
+            .entry(capability.error_codes)
+            .or_default()
+            .push(capability.name);
+    }
+    let rows = tools
+        .iter()
+        .map(|(errors, tools)| [codes(tools), codes(*errors)]);
+    check("pulse-errors", &table(["Tools", "`error`"], rows));
+}
+
+#[test]
+fn admin_actions_that_are_no_request() {
+    let names = |wanted: fn(Fulfilment) -> bool| {
+        codes(
+            registry::actions()
+                .filter(|it| wanted(it.fulfilment))
+                .map(|it| it.name),
+        )
+    };
+    let local = names(|it| matches!(it, Fulfilment::Local(_)));
+    let host = names(|it| matches!(it, Fulfilment::Host));
+    let rows = [
+        [
+            "Answered from the registry, with no request".to_owned(),
+            local,
+        ],
+        [
+            "Left out: they need several requests, or a translation that only the host knows"
+                .to_owned(),
+            host,
+        ],
+    ];
+    check("admin", &table(["Exception", "Actions"], rows));
+}
