@@ -1,6 +1,6 @@
 //! From arguments to a request.
 
-use percent_encoding::utf8_percent_encode;
+use percent_encoding::{percent_decode_str, utf8_percent_encode};
 use serde_json::{Map, Value};
 
 use super::{Convention, RESERVED, coerce::Shape};
@@ -58,7 +58,7 @@ impl RequestParts {
     /// ```
     ///
     /// # Errors
-    /// When a path parameter is absent, empty, `.` or `..`.
+    /// When a path parameter is absent or empty, or is `.` or `..`, alone or between slashes.
     pub fn of<T: Operation>(input: &T) -> Result<Self, ArgumentError> {
         let action = T::action();
         let arguments = serde_json::to_value(input).map_err(ArgumentError::of_input)?;
@@ -105,7 +105,8 @@ impl RequestParts {
             in_path.push(name);
         }
         // An argument can also complete a dot segment that the template begins.
-        if let (true, Some(name)) = (climbs(&request.path), in_path.first()) {
+        let unescaped = percent_decode_str(&request.path).decode_utf8_lossy();
+        if let (true, Some(name)) = (climbs(&unescaped), in_path.first()) {
             return Err(ArgumentError::new(name, "must not make `..` of the path"));
         }
         arguments.retain(|name, _| !in_path.contains(&name.as_str()));
@@ -145,10 +146,7 @@ fn path_text(name: &str, value: Option<&Value>) -> Result<String, ArgumentError>
 /// URL parsers resolve dot segments even when they are escaped, and some proxies unescape a slash
 /// before they do.
 pub(super) fn climbs(path: &str) -> bool {
-    let segments = path.split(['/', '\\']).flat_map(|it| it.split("%2F"));
-    segments
-        .flat_map(|it| it.split("%5C"))
-        .any(|it| matches!(it, "." | ".."))
+    path.split(['/', '\\']).any(|it| matches!(it, "." | ".."))
 }
 
 fn query_pairs(

@@ -2,9 +2,11 @@
 
 mod documents;
 mod own_actions;
+mod pulse;
 mod requests;
 mod rules;
 mod samples;
 mod support;
 mod sweeps;
+mod tools;
 mod translations;

@@ -124,7 +124,7 @@ proptest! {
         id in prop_oneof![".{1,8}", "[./\\\\%2eE?#{}&=+ \t]{1,6}"],
         cursor in prop_oneof![".{0,8}", "[0-9]{1,3}", "true|null|\\[\\]"],
     ) {
-        prop_assume!(id != "." && id != "..");
+        prop_assume!(!id.split(['/', '\\']).any(|it| it == "." || it == ".."));
         let input = ListUserTokenActivity::builder().account_id(id).cursor(cursor).build();
         prop_assert_eq!(over_the_wire(&input), input);
     }

@@ -26,6 +26,9 @@ pub(super) fn tool(entry: &Value, catalogue: &Catalogue) -> Result<Tool, String>
     let trap = known.filter(|known| known.has_trap);
     let trap = trap.map(|known| catalogue.text(&known.key("trap")));
     let input = portable::input(facts.input_schema(known)?)?;
+    if let Some(name) = placeholders(path).find(|it| input.schema["properties"][it].is_null()) {
+        return Err(format!("no input fills {{{name}}} in its path"));
+    }
     let bindings = placeholders(path).map(|name| (name, name));
     let prose = [
         facts.text("description"),

@@ -8,6 +8,7 @@ use clap::Args;
 use mcp_admin_contracts::{
     Contract,
     document::{AuthenticatedUser, Rollout, Surface, constants},
+    registry::pulse::Manifest,
 };
 use serde_json::Value;
 
@@ -64,6 +65,7 @@ fn documents(contract: &Contract, surface: &Surface) -> Result<Vec<(&'static str
     let rollout = Rollout::new(true, "stored");
     let context = contract.context(surface, &nobody, &rollout);
     let texts: BTreeMap<_, _> = contract.catalogue().iter().collect();
+    let tools = BTreeMap::from([("tools", contract.tools()?)]);
     Ok(vec![
         ("discovery", pretty(&contract.discovery())?),
         ("schema", pretty(&contract.schema())?),
@@ -72,6 +74,8 @@ fn documents(contract: &Contract, surface: &Surface) -> Result<Vec<(&'static str
         ("constants", pretty(&constants())?),
         ("en-GB", pretty(&texts)?),
         ("openapi", pretty(&openapi::document(contract, surface))?),
+        ("tools", pretty(&tools)?),
+        ("pulse-manifest", pretty(&Manifest::built_in()?)?),
     ])
 }
 

@@ -124,3 +124,63 @@ impl<R: AsyncRead + Unpin + Send> Transport<RoleServer> for Stdio<R> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use rmcp::model::ServerResult;
+    use tokio::{
+        io::{duplex, sink},
+        time::timeout,
+    };
+
+    use super::*;
+
+    fn pings(count: usize) -> String {
+        let ping = |id| format!("{{\"jsonrpc\":\"2.0\",\"id\":{id},\"method\":\"ping\"}}\n");
+        (0..count).map(ping).collect()
+    }
+
+    /// Takes requests until the transport holds back or ends, and counts them.
+    async fn take(stdio: &mut Stdio<&[u8]>, answering: bool) -> usize {
+        let mut taken = 0;
+        while let Ok(Some(JsonRpcMessage::Request(request))) =
+            timeout(Duration::from_secs(60), stdio.receive()).await
+        {
+            taken += 1;
+            if answering {
+                drop(stdio.send(JsonRpcMessage::response(
+                    ServerResult::empty(()),
+                    request.id,
+                )));
+            }
+        }
+        taken
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn it_reads_no_further_while_the_client_does_not() {
+        let (input, (output, mut client)) = (pings(2000), duplex(64));
+        let mut stdio = Stdio::new(input.as_bytes(), Outbox::start(output), <_>::default());
+        let before = take(&mut stdio, true).await;
+        assert!((1..300).contains(&before), "{before}");
+        tokio::spawn(async move { tokio::io::copy(&mut client, &mut sink()).await });
+        assert_eq!(before + take(&mut stdio, true).await, 2000);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn unanswered_requests_are_bounded() {
+        let input = pings(2000);
+        let mut stdio = Stdio::new(input.as_bytes(), Outbox::start(sink()), <_>::default());
+        assert_eq!(take(&mut stdio, false).await, OPEN_REQUESTS);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_client_that_closes_its_end_ends_the_session() {
+        let (input, (output, _)) = (pings(2000), duplex(64));
+        let mut stdio = Stdio::new(input.as_bytes(), Outbox::start(output), <_>::default());
+        assert!(take(&mut stdio, true).await < 2000);
+        assert!(stdio.input_ended.is_cancelled());
+    }
+}

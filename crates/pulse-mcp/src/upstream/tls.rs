@@ -78,6 +78,10 @@ impl Trust {
         intermediates: &[CertificateDer<'_>],
         now: UnixTime,
     ) -> Result<bool, Error> {
+        if self.given.is_empty() {
+            return Ok(false);
+        }
+        let is_held = self.given.iter().any(|given| given == leaf);
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(self.given.iter().cloned());
         let parsed = ParsedCertificate::try_from(leaf)?;
@@ -95,9 +99,20 @@ impl Trust {
                 | CertificateError::ExpiredContext { .. }
                 | CertificateError::NotValidYet
                 | CertificateError::NotValidYetContext { .. }),
-            )) => Err(dated.into()),
+            )) if is_held => Err(dated.into()),
             // `openssl req -x509` marks a leaf as a CA, which no chain may end in.
-            Err(_) => Ok(self.given.iter().any(|given| given == leaf)),
+            Err(_) => Ok(is_held),
+        }
+    }
+
+    /// `--insecure` must also get past a certificate too old to be parsed for its key.
+    fn unless_insecure(
+        &self,
+        verify: impl FnOnce() -> Result<HandshakeSignatureValid, Error>,
+    ) -> Result<HandshakeSignatureValid, Error> {
+        match self.insecure {
+            true => Ok(HandshakeSignatureValid::assertion()),
+            false => verify(),
         }
     }
 }
@@ -152,18 +167,5 @@ impl ServerCertVerifier for Trust {
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
         let algorithms = &self.provider.signature_verification_algorithms;
         algorithms.supported_schemes()
-    }
-}
-
-impl Trust {
-    /// `--insecure` must also get past a certificate too old to be parsed for its key.
-    fn unless_insecure(
-        &self,
-        verify: impl FnOnce() -> Result<HandshakeSignatureValid, Error>,
-    ) -> Result<HandshakeSignatureValid, Error> {
-        match self.insecure {
-            true => Ok(HandshakeSignatureValid::assertion()),
-            false => verify(),
-        }
     }
 }

@@ -50,7 +50,7 @@ pub(crate) struct Ending {
 
 impl Client {
     pub(crate) fn of(server: &StandIn, arguments: &[&str]) -> Self {
-        Self::initialized(&mut program(&server.url, arguments))
+        Self::initialized(&mut program(&server.url, arguments)).once_live(server)
     }
 
     pub(crate) fn initialized(command: &mut Command) -> Self {
@@ -62,7 +62,16 @@ impl Client {
     pub(crate) fn of_new_era(server: &StandIn, arguments: &[&str]) -> Self {
         let mut client = Self::start(&mut program(&server.url, arguments));
         client.is_new_era = true;
-        client
+        client.once_live(server)
+    }
+
+    /// On a busy machine a list might not wait long enough for the manifest. This read does, and is
+    /// then refused with no request.
+    fn once_live(mut self, server: &StandIn) -> Self {
+        if server.has_manifest() {
+            self.ask("resources/read", json!({ "uri": "pulse://resource/.." }));
+        }
+        self
     }
 
     pub(crate) fn start(command: &mut Command) -> Self {

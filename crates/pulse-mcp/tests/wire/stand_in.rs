@@ -74,6 +74,10 @@ impl StandIn {
         *self.manifest.lock().unwrap() = Some(manifest);
     }
 
+    pub(crate) fn has_manifest(&self) -> bool {
+        self.manifest.lock().unwrap().is_some()
+    }
+
     pub(crate) fn listen(&self, tls: Option<Arc<rustls::ServerConfig>>) {
         self.socket.listen(256).unwrap();
         let listener = TcpListener::from(self.socket.try_clone().unwrap());

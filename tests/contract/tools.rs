@@ -1,0 +1,236 @@
+//! The MCP view: portable schemas, and requests that stay below their base URL.
+
+use contract_diff::{Contract, Format, Level, lint};
+use mcp_admin_contracts::{registry::pulse::Surface, tool::Tool};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+use url::Url;
+
+use crate::{
+    pulse::surface,
+    support::{contract, faults, seeded},
+};
+
+#[track_caller]
+pub(crate) fn assert_portable(tools: &[Tool]) {
+    let list = json!({ "tools": tools });
+    let report = lint(&Contract::read(&list).unwrap());
+    assert!(
+        report.worst() < Some(Level::Error),
+        "{}",
+        report.render(Format::Text)
+    );
+}
+
+fn offering(path: &str, input: Value, output: Value) -> Surface {
+    let capability = json!({ "name": "t", "method": "POST", "path": path, "inputSchema": input, "outputSchema": output });
+    surface(&json!({ "capabilities": [capability] }))
+}
+
+fn taking(input: Value) -> Surface {
+    offering("/t", input, Value::Null)
+}
+
+#[test]
+fn every_admin_tool_is_portable_and_has_valid_schemas() {
+    let tools = contract().tools().unwrap();
+    assert_eq!(tools.len(), 49);
+    assert_portable(&tools);
+    for tool in &tools {
+        for schema in [&tool.input_schema, tool.output_schema.as_ref().unwrap()] {
+            jsonschema::validator_for(schema).expect(&tool.name);
+        }
+    }
+    let credit = tools.iter().find(|it| it.name == "reverseTokenCredit");
+    insta::assert_snapshot!(format!(
+        "{:#}",
+        json!([credit.unwrap().description, credit.unwrap().meta])
+    ));
+}
+
+#[test]
+fn a_property_gets_one_type_and_no_reference() {
+    let number = json!({ "type": "number" });
+    for (written, portable) in [
+        (
+            json!({ "type": ["null", "integer"] }),
+            json!({ "type": "integer" }),
+        ),
+        (
+            json!({ "const": true }),
+            json!({ "type": "boolean", "const": true }),
+        ),
+        (
+            json!({ "type": "array" }),
+            json!({ "type": "array", "items": {} }),
+        ),
+        (
+            json!({ "anyOf": [number, { "type": "null" }] }),
+            number.clone(),
+        ),
+        (
+            json!({ "prefixItems": [number, number], "items": false }),
+            json!({ "type": "array", "items": number, "maxItems": 2 }),
+        ),
+        (
+            json!({ "$ref": "#/$defs/tree", "description": "Ours" }),
+            json!({ "type": "object", "description": "Ours", "properties": { "child": { "type": "object", "properties": {} } } }),
+        ),
+    ] {
+        let tree = json!({ "type": "object", "description": "Theirs", "properties": { "child": { "$ref": "#/$defs/tree" } } });
+        let offered = taking(json!({ "properties": { "p": written }, "$defs": { "tree": tree } }));
+        assert_eq!(
+            offered.tools[0].input_schema,
+            json!({ "type": "object", "properties": { "p": portable } })
+        );
+    }
+}
+
+#[test]
+fn a_root_combinator_moves_into_the_description() {
+    let login = taking(json!({ "oneOf": [{ "required": ["a", "b"] }, { "required": ["c"] }] }));
+    assert!(
+        login.tools[0]
+            .description
+            .starts_with("Give exactly one of: a and b; c.")
+    );
+
+    let variant = |kind, field: &str| json!({ "properties": { "kind": { "const": kind }, field: { "type": "integer" } } });
+    let tagged = taking(
+        json!({ "additionalProperties": false, "anyOf": [variant("a", "x"), variant("b", "y")] }),
+    );
+    let tool = &tagged.tools[0];
+    assert!(tool.description.contains(r#"JSON Schema {"anyOf":"#));
+    assert!(faults(&tool.input_schema, &json!({ "kind": "b", "y": 1 })).is_empty());
+    assert_eq!(faults(&tool.input_schema, &json!({ "kind": "c" })).len(), 1);
+}
+
+#[test]
+fn references_that_multiply_or_lead_nowhere_cost_the_tool() {
+    let level = |n: usize| {
+        let next = json!({ "$ref": format!("#/$defs/{}", n + 1) });
+        (
+            n.to_string(),
+            json!({ "properties": { "a": next, "b": next, "c": next, "d": next } }),
+        )
+    };
+    let mut levels = Value::from_iter((0..14).map(level));
+    levels["14"] = json!({});
+    for (input, why) in [
+        (json!({ "$ref": "#/$defs/0", "$defs": levels }), "multiply"),
+        (
+            json!({ "$ref": "https://schemas.example/a" }),
+            "leads nowhere",
+        ),
+        (json!({ "properties": { "a b": {} } }), "named \"a b\""),
+    ] {
+        let offered = taking(input);
+        assert!(
+            offered.tools.is_empty() && offered.warnings[0].contains(why),
+            "{offered:?}"
+        );
+    }
+}
+
+#[test]
+fn an_output_loses_its_bounds_and_so_refuses_nothing_new() {
+    let output = json!({ "type": "object", "properties": {
+        "minimum": { "type": "integer", "minimum": 0 },
+        "either": { "oneOf": [{ "maximum": 0 }, { "minimum": 1 }] },
+        "plain": { "not": { "pattern": "@" } },
+    }});
+    let schema = offering("/t", Value::Null, output)
+        .tools
+        .remove(0)
+        .output_schema
+        .unwrap();
+    assert!(
+        faults(
+            &schema,
+            &json!({ "minimum": -1, "either": 5, "plain": "a" })
+        )
+        .is_empty()
+    );
+    assert_eq!(faults(&schema, &json!({ "minimum": "a" })).len(), 1);
+    assert_eq!(
+        offering("/t", Value::Null, json!({ "type": "array" })).tools[0].output_schema,
+        None
+    );
+}
+
+fn any_schema() -> impl Strategy<Value = Value> {
+    let leaves = json!([
+        true, false, null, 3, {}, { "type": "array" }, { "type": "object" }, { "type": "null" },
+        { "type": ["string", "array"] }, { "type": ["null"] }, { "type": 1 }, { "enum": [null, [1]] },
+        { "$ref": "#" }, { "$ref": "#/properties/a" }, { "required": ["a"] }, { "properties": 1 },
+    ]);
+    let keywords = [
+        "properties",
+        "items",
+        "prefixItems",
+        "oneOf",
+        "anyOf",
+        "allOf",
+        "not",
+        "then",
+        "additionalProperties",
+        "$defs",
+    ];
+    let leaf = prop::sample::select(leaves.as_array().unwrap().clone());
+    leaf.prop_recursive(4, 24, 3, move |inner| {
+        let member = (
+            prop::sample::select(keywords.to_vec()),
+            inner.clone(),
+            inner,
+        );
+        let member = member.prop_map(|(keyword, a, b)| match keyword {
+            "properties" | "$defs" => (keyword, json!({ "a": a, "b": b })),
+            "prefixItems" | "oneOf" | "anyOf" | "allOf" => (keyword, json!([a, b])),
+            _ => (keyword, a),
+        });
+        prop::collection::vec(member, 1..4).prop_map(Value::from_iter)
+    })
+}
+
+const PIECES: &str = r"(/|\\|\.|\.\.|%|2e|%2F|@|:|#|\?|\t| |é|a){0,5}";
+
+/// As the least careful proxy would see it: unescaped first, and resolved after.
+fn resolved(base: &str, path: &str) -> Url {
+    let unescaped = path.replace("%2F", "/").replace("%5C", "/");
+    Url::parse(&format!("{base}{unescaped}")).unwrap()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1500, ..seeded() })]
+
+    #[test]
+    fn whatever_the_schema_a_listed_tool_is_portable(schema in any_schema()) {
+        let offered = offering("/t/{id}", schema.clone(), schema);
+        prop_assert_eq!(offered.tools.len() + offered.warnings.len(), 1);
+        assert_portable(&offered.tools);
+    }
+
+    #[test]
+    fn no_argument_leaves_its_segment(id in PIECES) {
+        let tool = offering("/nodes/{id}/test", Value::Null, Value::Null).tools.remove(0);
+        if let Ok(request) = tool.request(json!({ "id": id })) {
+            let url = Url::parse(&format!("http://pulse.example{}", request.target())).unwrap();
+            let segments: Vec<_> = url.path_segments().unwrap().collect();
+            let sent = percent_encoding::percent_decode_str(segments[1]).decode_utf8().unwrap();
+            prop_assert_eq!((segments.len(), &*sent, url.query()), (3, id.as_str(), None));
+            prop_assert!(resolved("http://pulse.example", &request.path).path().starts_with("/nodes/"));
+        }
+    }
+
+    #[test]
+    fn no_manifest_leads_off_the_base_url(
+        path in r"/?(/|\.|\{id\}|\{id\}|a|a|@|:|%2|\\|\?){0,6}",
+        id in PIECES,
+    ) {
+        let offered = offering(&path, Value::Null, Value::Null);
+        for request in offered.tools.iter().flat_map(|tool| tool.request(json!({ "id": id }))) {
+            let url = resolved("http://pulse.example/sub", &request.target());
+            prop_assert!(url.as_str().starts_with("http://pulse.example/sub/"), "{}", url);
+        }
+    }
+}
