@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{
     descriptor::{Capability, Flag, Scope},
-    registry::{analytics, assets, feedback, surface, token_reporting, users},
+    registry::{analytics, assets, feedback, models, surface, token_reporting, users},
 };
 
 macro_rules! by_name {
@@ -18,6 +18,13 @@ macro_rules! by_name {
 /// Every published flag, capability, scope, whitelist and limit, by its published name.
 #[expect(deprecated, reason = "the variables' names are still published")]
 pub fn constants() -> BTreeMap<&'static str, Value> {
+    let model_capabilities = by_name! {
+        catalogConfirm: Capability::CATALOG_CONFIRM,
+        catalogRequest: Capability::CATALOG_REQUEST,
+        catalogReview: Capability::CATALOG_REVIEW,
+        pipelineManage: Capability::PIPELINE_MANAGE,
+        sourceManage: Capability::SOURCE_MANAGE,
+    };
     by_name! {
         ECONOMY_ADMIN_HISTORY_FLAG_ID: Flag::ADMIN_HISTORY,
         ECONOMY_FINANCE_OPERATIONS_VIEW_CAPABILITY: Capability::FINANCE_VIEW,
@@ -54,6 +61,11 @@ pub fn constants() -> BTreeMap<&'static str, Value> {
         MCP_ADMIN_FOUNDATION_ENV_VAR: surface::FOUNDATION_ENV_VAR,
         MCP_ADMIN_FOUNDATION_FLAG_ID: Flag::FOUNDATION,
         MCP_ADMIN_LIVEOPS_FLAG_ID: Flag::LIVEOPS,
+        MCP_ADMIN_MODEL_CAPABILITIES: model_capabilities,
+        MCP_ADMIN_MODEL_OAUTH_SCOPES: models::OAUTH_SCOPES,
+        MCP_ADMIN_MODEL_REGISTRY_SOURCE: models::SOURCE_OF_TRUTH,
+        MCP_ADMIN_MODEL_RESOLUTION_CONTRACT_VERSION: models::RESOLUTION_CONTRACT_VERSION,
+        MCP_ADMIN_MODEL_TOOL_CONTRACT_VERSION: models::TOOL_CONTRACT_VERSION,
         MCP_ADMIN_PRODUCTION_READINESS_ENV_VAR: surface::PRODUCTION_READINESS_ENV_VAR,
         MCP_ADMIN_PRODUCTION_READINESS_FLAG_ID: Flag::PRODUCTION_READINESS,
         MCP_ADMIN_REGISTRY_SOURCE: surface::SOURCE_OF_TRUTH,

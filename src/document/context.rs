@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Contract, Surface, summary::RestatedAccess};
+use super::{Contract, ModelResolution, Surface, summary::RestatedAccess};
 use crate::{
     descriptor::{Domain, Flag, OlderKeys},
     registry::{DOMAINS, surface},
@@ -28,6 +28,8 @@ pub struct Context<'a> {
     pub action_families: Vec<ActionFamily>,
     /// How the contract may grow, and how to use it safely.
     pub extension_rules: ExtensionRules<'a>,
+    /// How to reach the model tools, and which are listed for this caller.
+    pub model_resolution: ModelResolution,
 }
 
 /// A family's name, flag and actions.
@@ -165,6 +167,7 @@ impl Contract {
             rollout,
             action_families: self.families(),
             extension_rules: self.extension_rules(),
+            model_resolution: self.model_resolution(),
         }
     }
 

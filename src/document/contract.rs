@@ -4,11 +4,18 @@ use std::sync::Arc;
 
 use once_cell::sync::{Lazy, OnceCell};
 
-use super::{ActionSchema, ActionSummary, prebuilt::Prebuilt};
+use super::{
+    ActionSchema, ActionSummary, ModelResourceSummary, ModelToolSchema, ModelToolSummary,
+    prebuilt::Prebuilt,
+};
 use crate::{
     descriptor::{Action, Listing},
     i18n::{Catalogue, Drift, LanguageIdentifier},
-    registry::{self, texts::action_texts},
+    registry::{
+        self,
+        models::{self, ModelResource, ModelTool},
+        texts::action_texts,
+    },
 };
 
 /// A set of operations in one language, from which every document is made.
@@ -29,6 +36,8 @@ use crate::{
 pub struct Contract {
     pub(super) catalogue: Arc<Catalogue>,
     pub(super) actions: Vec<Arc<ActionEntry>>,
+    pub(super) model_tools: Vec<Arc<ModelToolEntry>>,
+    pub(super) model_resources: Vec<Arc<ModelResourceEntry>>,
     pub(super) ready: ReadyJson,
 }
 
@@ -45,6 +54,19 @@ pub(super) struct ActionEntry {
     pub(super) schema: OnceCell<Prebuilt<ActionSchema>>,
 }
 
+#[derive(Debug)]
+pub(super) struct ModelToolEntry {
+    pub(super) tool: &'static ModelTool,
+    pub(super) summary: Prebuilt<ModelToolSummary>,
+    pub(super) schema: OnceCell<Prebuilt<ModelToolSchema>>,
+}
+
+#[derive(Debug)]
+pub(super) struct ModelResourceEntry {
+    pub(super) resource: &'static ModelResource,
+    pub(super) summary: Prebuilt<ModelResourceSummary>,
+}
+
 impl Contract {
     /// Every built-in operation, in en-GB.
     ///
@@ -53,19 +75,40 @@ impl Contract {
     pub fn en_gb() -> Result<&'static Self, Drift> {
         static EN_GB: Lazy<Result<Contract, Drift>> = Lazy::new(|| {
             let catalogue = Catalogue::en_gb()?.clone();
-            Ok(Contract::build(catalogue, registry::actions()))
+            Ok(Contract::build(
+                catalogue,
+                registry::actions(),
+                models::TOOLS.iter().copied(),
+                models::RESOURCES.iter().copied(),
+            ))
         });
         EN_GB.as_ref().map_err(Drift::clone)
     }
 
-    fn build(catalogue: Catalogue, actions: impl Iterator<Item = &'static Action>) -> Self {
+    fn build(
+        catalogue: Catalogue,
+        actions: impl Iterator<Item = &'static Action>,
+        tools: impl Iterator<Item = &'static ModelTool>,
+        resources: impl Iterator<Item = &'static ModelResource>,
+    ) -> Self {
         let entry = |action| ActionEntry {
             action,
             summary: Prebuilt::new(ActionSummary::new(action, &catalogue)),
             schema: OnceCell::new(),
         };
+        let tool_entry = |tool| ModelToolEntry {
+            tool,
+            summary: Prebuilt::new(ModelToolSummary::new(tool, &catalogue)),
+            schema: OnceCell::new(),
+        };
+        let resource_entry = |resource| ModelResourceEntry {
+            resource,
+            summary: Prebuilt::new(ModelResourceSummary::new(resource, &catalogue)),
+        };
         Self {
             actions: actions.map(entry).map(Arc::new).collect(),
+            model_tools: tools.map(tool_entry).map(Arc::new).collect(),
+            model_resources: resources.map(resource_entry).map(Arc::new).collect(),
             catalogue: Arc::new(catalogue),
             ready: ReadyJson::default(),
         }
@@ -76,13 +119,13 @@ impl Contract {
     /// Hiding an operation does not guard it: the host still checks each call.
     #[must_use]
     pub fn narrowed(&self, mut shown: impl FnMut(Listing) -> bool) -> Self {
-        let actions = self.actions.iter();
         Self {
             catalogue: self.catalogue.clone(),
-            actions: (actions
-                .filter(|entry| shown(entry.action.listing()))
-                .cloned())
-            .collect(),
+            actions: kept(&self.actions, |entry| shown(entry.action.listing())),
+            model_tools: kept(&self.model_tools, |entry| shown(entry.tool.listing())),
+            model_resources: kept(&self.model_resources, |entry| {
+                shown(entry.resource.listing())
+            }),
             ready: ReadyJson::default(),
         }
     }
@@ -94,7 +137,12 @@ impl Contract {
     /// As [`Catalogue::translated`].
     pub fn translated(&self, locale: LanguageIdentifier, ftl: &str) -> Result<Self, Drift> {
         let catalogue = self.catalogue.translated(locale, ftl)?;
-        Ok(Self::build(catalogue, self.actions()))
+        Ok(Self::build(
+            catalogue,
+            self.actions(),
+            self.model_tools(),
+            self.model_resources(),
+        ))
     }
 
     /// These operations and a host's own actions, which `ftl` describes in en-GB.
@@ -104,7 +152,12 @@ impl Contract {
     pub fn extended(&self, actions: &[&'static Action], ftl: &str) -> Result<Self, Drift> {
         let catalogue = Catalogue::clone(&self.catalogue).extended([action_texts(actions, ftl)])?;
         let all = self.actions().chain(actions.iter().copied());
-        Ok(Self::build(catalogue, all))
+        Ok(Self::build(
+            catalogue,
+            all,
+            self.model_tools(),
+            self.model_resources(),
+        ))
     }
 
     /// The texts that the documents use.
@@ -116,4 +169,23 @@ impl Contract {
     pub fn actions(&self) -> impl Iterator<Item = &'static Action> {
         self.actions.iter().map(|entry| entry.action)
     }
+
+    /// The model tools that the documents list, in their order.
+    pub fn model_tools(&self) -> impl Iterator<Item = &'static ModelTool> {
+        self.model_tools.iter().map(|entry| entry.tool)
+    }
+
+    /// The resource templates that the documents list, in their order. A listed tool's
+    /// `reviewResult` still says where its images are, whether or not that template is listed.
+    pub fn model_resources(&self) -> impl Iterator<Item = &'static ModelResource> {
+        self.model_resources.iter().map(|entry| entry.resource)
+    }
+}
+
+fn kept<T>(entries: &[Arc<T>], mut shown: impl FnMut(&T) -> bool) -> Vec<Arc<T>> {
+    entries
+        .iter()
+        .filter(|entry| shown(entry))
+        .cloned()
+        .collect()
 }

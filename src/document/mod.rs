@@ -6,6 +6,7 @@ mod contract;
 mod discovery;
 mod field_shape;
 mod languages;
+mod models;
 mod plugin_manifest;
 mod prebuilt;
 mod schema;
@@ -19,6 +20,10 @@ pub use contract::Contract;
 pub use discovery::Discovery;
 pub use field_shape::{FieldShape, Fields};
 pub use languages::Languages;
+pub use models::{
+    ModelResolution, ModelResourceSummary, ModelRollout, ModelToolMeta, ModelToolSchema,
+    ModelToolSummary, RpcExecution, SecurityScheme,
+};
 pub use plugin_manifest::{PluginAuth, PluginManifest};
 pub use schema::{ActionSchema, SchemaDocument, VerificationSummary};
 pub use summary::{ActionSummary, Description, Execution, PrivacySummary};

@@ -6,15 +6,19 @@ use once_cell::sync::Lazy;
 use serde::Serialize;
 
 use super::{
-    ActionSummary, Context, Contract, Description, ExtensionRules, Fields,
-    contract::ActionEntry,
+    ActionSummary, Context, Contract, Description, ExtensionRules, Fields, ModelResourceSummary,
+    ModelToolSchema,
+    contract::{ActionEntry, ModelToolEntry},
     field_shape::fields_of,
-    prebuilt::{Prebuilt, object, to_json},
+    prebuilt::{Prebuilt, array, object, to_json},
 };
 use crate::{
     descriptor::{Method, schema::schema_of},
     i18n::Catalogue,
-    registry::surface::{CONTRACT_VERSION, SOURCE_OF_TRUTH},
+    registry::{
+        models,
+        surface::{CONTRACT_VERSION, SOURCE_OF_TRUTH},
+    },
 };
 
 static CONTEXT_SHAPE: Lazy<Prebuilt<Fields>> =
@@ -35,6 +39,12 @@ pub struct SchemaDocument<'a> {
     pub context_shape: &'static Fields,
     /// How the contract may grow.
     pub extension_rules: ExtensionRules<'a>,
+    /// The model tools, by name.
+    pub model_tools: BTreeMap<&'static str, &'a ModelToolSchema>,
+    /// The model tools' resource templates.
+    pub model_resources: Vec<&'a ModelResourceSummary>,
+    /// The name of the contract that defines the model tools.
+    pub model_source_of_truth: &'static str,
 }
 
 /// One action in the schema document.
@@ -86,6 +96,18 @@ impl ActionEntry {
     }
 }
 
+impl ModelToolEntry {
+    fn schema(&self) -> &Prebuilt<ModelToolSchema> {
+        self.schema.get_or_init(|| {
+            Prebuilt::new(ModelToolSchema {
+                summary: self.summary.value.clone(),
+                input_schema: self.tool.input_schema(),
+                output_schema: self.tool.output_schema(),
+            })
+        })
+    }
+}
+
 impl Contract {
     /// The schema document.
     pub fn schema(&self) -> SchemaDocument<'_> {
@@ -95,6 +117,9 @@ impl Contract {
             actions: self.action_schemas(|schema| &schema.value),
             context_shape: &CONTEXT_SHAPE.value,
             extension_rules: self.extension_rules(),
+            model_tools: self.tool_schemas(|schema| &schema.value),
+            model_resources: self.resource_summaries().map(|one| &one.value).collect(),
+            model_source_of_truth: models::SOURCE_OF_TRUTH,
         }
     }
 
@@ -108,8 +133,23 @@ impl Contract {
                 ("actions", &object(self.action_schemas(|one| &*one.json))),
                 ("contextShape", &CONTEXT_SHAPE.json),
                 ("extensionRules", &to_json(&self.extension_rules())),
+                ("modelTools", &object(self.tool_schemas(|one| &*one.json))),
+                (
+                    "modelResources",
+                    &array(self.resource_summaries().map(|one| &*one.json)),
+                ),
+                ("modelSourceOfTruth", &to_json(models::SOURCE_OF_TRUTH)),
             ])
         })
+    }
+
+    fn tool_schemas<'a, T>(
+        &'a self,
+        part: impl Fn(&'a Prebuilt<ModelToolSchema>) -> T,
+    ) -> BTreeMap<&'static str, T> {
+        (self.model_tools.iter())
+            .map(|entry| (entry.tool.name, part(entry.schema())))
+            .collect()
     }
 
     fn action_schemas<'a, T>(

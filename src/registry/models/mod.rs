@@ -54,15 +54,6 @@ pub const PROTOCOL: &str = "json-rpc-2.0";
 /// The JSON-RPC method that calls a tool.
 pub const RPC_METHOD: &str = "tools/call";
 
-/// Every capability that the model contract names, whether or not a tool needs it.
-pub const CAPABILITIES: &[Capability] = &[
-    Capability::CATALOG_REQUEST,
-    Capability::CATALOG_CONFIRM,
-    Capability::CATALOG_REVIEW,
-    Capability::SOURCE_MANAGE,
-    Capability::PIPELINE_MANAGE,
-];
-
 /// Every scope that the model contract names, whether or not a tool needs it.
 pub const OAUTH_SCOPES: &[Scope] = &[
     Scope::MCP_ACCESS,
