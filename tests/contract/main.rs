@@ -1,6 +1,7 @@
 //! The library, through its public API.
 
 mod documents;
+mod model_tools;
 mod own_actions;
 mod pulse;
 mod requests;
