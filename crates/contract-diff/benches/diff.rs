@@ -17,7 +17,8 @@ fn main() {
     let old =
         fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     let mut new: Value = serde_json::from_str(&old).unwrap();
-    new["modelTools"]["resolve_model_request"]["outputSchema"]["maxProperties"] = 99.into();
+    let largest_schema = "/modelTools/resolve_model_request/outputSchema";
+    new.pointer_mut(largest_schema).expect(largest_schema)["maxProperties"] = 99.into();
     let time = measure(&old, &new.to_string(), 1);
     println!("our schema document, one change: {time:.1?} (target: 50 ms)");
 
