@@ -87,9 +87,17 @@ impl Access {
         }
     }
 
+    /// Access to an operation that changes something.
+    pub const fn mutation(
+        oauth_scopes: &'static [Scope],
+        capabilities: &'static [Capability],
+        rollout_flags: &'static [Flag],
+    ) -> Self {
+        Self::read_only(oauth_scopes, capabilities, rollout_flags).mutating()
+    }
+
     /// The same requirements, for an operation that changes something.
-    #[must_use]
-    pub const fn mutation(mut self) -> Self {
+    pub(crate) const fn mutating(mut self) -> Self {
         self.mode = Mode::Mutation;
         self
     }

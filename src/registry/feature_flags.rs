@@ -16,7 +16,7 @@ pub(super) static ACTIONS: &[&Action] = &[
 ];
 
 const READ: Access = Access::read_only(&[Scope::MCP_ACCESS], &[], &[Flag::LIVEOPS]);
-const WRITE: Access = READ.mutation();
+const WRITE: Access = READ.mutating();
 
 const fn of_flag(method: Method, path: &'static str) -> Route {
     Route::new(method, path).binding(&[("key", "flagKey")])

@@ -1,5 +1,6 @@
 //! The library, through its public API.
 
+mod docs;
 mod documents;
 mod model_tools;
 mod own_actions;

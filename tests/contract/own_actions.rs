@@ -14,7 +14,7 @@ use crate::{documents::context_of, samples::over_the_wire, support::contract};
 
 const CACHES: Flag = Flag::new("host.caches.enabled");
 static DOMAIN: Domain = Domain::new("caches", CACHES);
-static ACCESS: Access = Access::read_only(&[Scope::MCP_ACCESS], &[], &[CACHES]).mutation();
+static ACCESS: Access = Access::mutation(&[Scope::MCP_ACCESS], &[], &[CACHES]);
 static PURGE: Action = Action::of::<Purge>(
     "purgeCache",
     &DOMAIN,

@@ -1,9 +1,19 @@
-use mcp_admin_contracts::Contract;
+use mcp_admin_contracts::{Contract, descriptor::Listing};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
 pub(crate) fn contract() -> &'static Contract {
     Contract::en_gb().unwrap()
+}
+
+/// Every operation, as a host's predicate sees it.
+pub(crate) fn listings() -> Vec<Listing> {
+    let mut all = Vec::new();
+    let _ = contract().narrowed(|operation| {
+        all.push(operation);
+        true
+    });
+    all
 }
 
 /// What is wrong with `value`, by an independent validator.

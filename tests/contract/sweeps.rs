@@ -8,7 +8,7 @@ use mcp_admin_contracts::{
     registry::{self, DOMAINS, actions, actions_in, feedback, token_finance, token_reporting},
 };
 
-use crate::support::contract;
+use crate::support::{contract, listings};
 
 /// Every field under `fields`, with its name.
 fn walk(fields: &Fields) -> Vec<(&str, &FieldShape)> {
@@ -251,7 +251,7 @@ fn the_plugin_manifest_asks_for_the_base_four_scopes_only() {
 #[test]
 fn the_access_table_is_as_reviewed() {
     let mut table = String::new();
-    let _ = contract().narrowed(|operation| {
+    for operation in listings() {
         let access = operation.access;
         let scopes = access
             .oauth_scopes
@@ -267,7 +267,6 @@ fn the_access_table_is_as_reviewed() {
             .map(|one| format!("\n  flag {one}"));
         let needs: String = scopes.chain(capabilities).chain(flags).collect();
         table += &format!("{} ({}){needs}\n", operation.name, access.mode);
-        true
-    });
+    }
     insta::assert_snapshot!(table);
 }

@@ -18,7 +18,7 @@ fn the_quotations_are_current() {
         (include_str!("../src/routes.rs"), "serve"),
         (include_str!("../src/flags.rs"), "get"),
     ] {
-        let block = format!("```rust,ignore\n{}\n```", quote(source, name));
+        let block = format!("```rs\n{}\n```", quote(source, name));
         doc_blocks::check("docs/hosts.md", name, &block);
     }
 }

@@ -1,9 +1,9 @@
 //! Every built-in operation, of whichever registry, in one form.
 
 use anyhow::Result;
-use mcp_admin_contracts::{Contract, descriptor::Action};
+use mcp_admin_contracts::{Catalogue, descriptor::{Availability, Capability, Flag, Listing, Method, Mode, Route, Scope}, registry::{self, models, pulse}};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::suggest;
 
@@ -11,28 +11,40 @@ use crate::suggest;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Operation {
-    pub(crate) name: String,
+    pub(crate) name: &'static str,
     pub(crate) domain: &'static str,
-    pub(crate) description: String,
-    pub(crate) method: String,
-    pub(crate) path: String,
-    pub(crate) mode: &'static str,
-    pub(crate) availability: &'static str,
-    pub(crate) scopes: Vec<String>,
-    pub(crate) capabilities: Vec<String>,
-    pub(crate) flags: Vec<String>,
+    pub(crate) description: &'static str,
+    pub(crate) method: Method,
+    pub(crate) path: &'static str,
+    pub(crate) mode: Mode,
+    pub(crate) availability: Availability,
+    pub(crate) scopes: &'static [Scope],
+    pub(crate) capabilities: &'static [Capability],
+    pub(crate) flags: &'static [Flag],
     #[serde(skip)]
-    pub(crate) input_schema: Value,
+    pub(crate) input_schema: &'static Value,
     #[serde(skip)]
     pub(crate) output_schema: Value,
 }
 
 pub(crate) fn all() -> Result<Vec<Operation>> {
-    let contract = Contract::en_gb()?;
-    Ok(contract
-        .actions()
-        .map(|one| of_action(one, contract))
-        .collect())
+    let texts = Catalogue::en_gb()?;
+    let text = |key: String| texts.get(&key).unwrap_or_default();
+    let actions = registry::actions().map(|action| {
+        let schemas = (action.input_schema(), action.output_schema());
+        Operation::admin(action.listing(), action.route, text(action.description_key()), schemas)
+    });
+    let models = models::TOOLS.iter().map(|tool| {
+        let schemas = (tool.input_schema(), tool.output_schema());
+        Operation::admin(tool.listing(), models::ROUTE, tool.description, schemas)
+    });
+    let served = pulse::Manifest::built_in()?.surface().tools;
+    let pulse = pulse::CAPABILITIES.iter().map(|capability| {
+        let tool = served.iter().find(|tool| tool.name == capability.name);
+        let output = tool.and_then(|tool| tool.output_schema.clone());
+        Operation::pulse(capability, text(capability.description_key()), output)
+    });
+    Ok(actions.chain(models).chain(pulse).collect())
 }
 
 pub(crate) fn named(name: &str) -> Result<Operation> {
@@ -42,29 +54,56 @@ pub(crate) fn named(name: &str) -> Result<Operation> {
         None => Err(suggest::unknown(
             "operation",
             name,
-            all.iter().map(|one| &*one.name),
+            all.iter().map(|one| one.name),
         )),
     }
 }
 
-fn of_action(action: &Action, contract: &Contract) -> Operation {
-    let description = contract.catalogue().get(&action.description_key());
-    Operation {
-        name: action.name.into(),
-        domain: action.domain.name,
-        description: description.unwrap_or_default().into(),
-        method: action.route.method.to_string(),
-        path: action.route.path.into(),
-        mode: action.access.mode.as_str(),
-        availability: action.route.availability().as_str(),
-        scopes: names(action.access.oauth_scopes),
-        capabilities: names(action.access.capabilities),
-        flags: names(action.access.rollout_flags),
-        input_schema: action.input_schema().clone(),
-        output_schema: action.output_schema().clone(),
+impl Operation {
+    fn admin(
+        listing: Listing,
+        route: Route,
+        description: &'static str,
+        (input, output): (&'static Value, &Value),
+    ) -> Self {
+        Self {
+            name: listing.name,
+            domain: listing.domain.name,
+            description,
+            method: route.method,
+            path: route.path,
+            mode: listing.access.mode,
+            availability: listing.availability,
+            scopes: listing.access.oauth_scopes,
+            capabilities: listing.access.capabilities,
+            flags: listing.access.rollout_flags,
+            input_schema: input,
+            output_schema: output.clone(),
+        }
     }
-}
 
-fn names(all: &[impl ToString]) -> Vec<String> {
-    all.iter().map(ToString::to_string).collect()
+    /// Where Pulse declares no output, any is valid.
+    fn pulse(
+        capability: &'static pulse::Capability,
+        description: &'static str,
+        output: Option<Value>,
+    ) -> Self {
+        Self {
+            name: capability.name,
+            domain: "pulse",
+            description,
+            method: capability.route.method,
+            path: capability.route.path,
+            mode: match capability.mode {
+                pulse::ActionMode::Read => Mode::ReadOnly,
+                _ => Mode::Mutation,
+            },
+            availability: capability.route.availability(),
+            scopes: std::slice::from_ref(&capability.scope),
+            capabilities: &[],
+            flags: &[],
+            input_schema: capability.input_schema(),
+            output_schema: output.unwrap_or(json!({})),
+        }
+    }
 }

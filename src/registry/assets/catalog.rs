@@ -97,7 +97,7 @@ pub static REQUEST_ASSET: Action = Action::of::<RequestAsset>(
     "requestAsset",
     &CATALOG,
     Route::post("/api/mcp/assets/requests"),
-    &READ.mutation(),
+    &READ.mutating(),
 )
 .with_note();
 operation!(REQUEST_ASSET: RequestAsset => AssetJobReply);

@@ -11,7 +11,7 @@ const READ: Access = Access::read_only(
     &[Capability::PIPELINE_MANAGE],
     &[Flag::ASSET_PIPELINE],
 );
-const WRITE: Access = READ.mutation();
+const WRITE: Access = READ.mutating();
 
 whitelist! {
     /// Where a job's input comes from.

@@ -7,12 +7,11 @@ use crate::{descriptor::prelude::*, registry::surface::AUDIT_EVENTS_PATH};
 pub static REVIEW: Domain = Domain::new("assetReview", Flag::ASSET_PIPELINE);
 
 // The published contract names no capability for review; this one is our inference.
-const WRITE: Access = Access::read_only(
+const WRITE: Access = Access::mutation(
     &[Scope::MCP_ACCESS],
     &[Capability::CATALOG_REVIEW],
     &[Flag::ASSET_PIPELINE],
-)
-.mutation();
+);
 
 const PROMOTIONS: &str = "family=admin.asset-promotion.update";
 

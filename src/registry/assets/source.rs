@@ -69,7 +69,7 @@ pub static STAGE_ASSET_SOURCE: Action = Action::of::<StageAssetSource>(
     "stageAssetSource",
     &SOURCE,
     Route::post("/api/mcp/assets/sources/stage"),
-    &READ.mutation(),
+    &READ.mutating(),
 )
 .with_note();
 operation!(STAGE_ASSET_SOURCE: StageAssetSource => AssetJobReply);

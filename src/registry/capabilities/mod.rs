@@ -23,7 +23,7 @@ pub(super) static ACTIONS: &[&Action] = &[
 ];
 
 const READ: Access = Access::read_only(&[Scope::MCP_ACCESS], &[], &[Flag::LIVEOPS]);
-const WRITE: Access = READ.mutation();
+const WRITE: Access = READ.mutating();
 const RULES: &str = "/api/ops/capability-rules";
 
 const fn audited(name: &'static str) -> Verification {

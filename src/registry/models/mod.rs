@@ -76,21 +76,19 @@ const READ: Access = Access::read_only(
     FLAGS,
 );
 
-const REQUEST: Access = READ.mutation();
+const REQUEST: Access = READ.mutating();
 
-const CONFIRM: Access = Access::read_only(
+const CONFIRM: Access = Access::mutation(
     &[Scope::MCP_ACCESS, Scope::CATALOG_CONFIRM],
     &[Capability::CATALOG_CONFIRM],
     FLAGS,
-)
-.mutation();
+);
 
-const MANAGE: Access = Access::read_only(
+const MANAGE: Access = Access::mutation(
     &[Scope::MCP_ACCESS, Scope::PIPELINE_MANAGE],
     &[Capability::PIPELINE_MANAGE],
     FLAGS,
-)
-.mutation();
+);
 
 /// The model tool of that name.
 pub fn tool(name: &str) -> Option<&'static ModelTool> {

@@ -181,6 +181,11 @@ impl Capability {
         self.input.get()
     }
 
+    /// The key of the tool's description, for a [`Catalogue`](crate::Catalogue).
+    pub fn description_key(&self) -> String {
+        self.key("description")
+    }
+
     pub(super) fn key(&self, text: &str) -> String {
         key::of("pulseTool", self.name, text)
     }

@@ -33,16 +33,14 @@ const VIEW: Access = Access::read_only(
     FLAGS,
 );
 
-const ADJUST: Access = Access::read_only(
+const ADJUST: Access = Access::mutation(
     &[Scope::MCP_ACCESS, Scope::FINANCE_ADJUST],
     &[Capability::FINANCE_ADJUST],
     FLAGS,
-)
-.mutation();
+);
 
-const APPROVE: Access = Access::read_only(
+const APPROVE: Access = Access::mutation(
     &[Scope::MCP_ACCESS, Scope::FINANCE_APPROVE],
     &[Capability::FINANCE_APPROVE],
     FLAGS,
-)
-.mutation();
+);

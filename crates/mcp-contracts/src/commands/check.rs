@@ -1,6 +1,7 @@
 use anyhow::Result;
 use clap::Args;
-use mcp_admin_contracts::{Catalogue, Contract};
+use contract_diff::{Level, Problem};
+use mcp_admin_contracts::{Catalogue, Contract, registry::pulse::Manifest};
 
 use super::{
     Outcome,
@@ -29,10 +30,19 @@ impl Check {
     }
 }
 
+/// Lints the registries as MCP clients get them. The published documents keep forms that some
+/// clients refuse, which is why that view exists.
 fn check_built_in(contract: &Contract) -> Result<Outcome> {
-    let keys = contract.catalogue().iter().count();
-    output::message(format_args!("en-GB: {keys} keys, no drift"));
-    Ok(Outcome::Clean)
+    let mut tools = contract.tools()?;
+    tools.extend(Manifest::built_in()?.surface().tools);
+    let listed = serde_json::to_value(&tools)?;
+    let mut errors = contract_diff::lint(&contract_diff::Contract::read(&listed)?).problems;
+    errors.retain(|problem| problem.severity == Level::Error);
+    let line = |it: &Problem| format!("{} {}: {} ({})", it.tool, it.path, it.message, it.rule);
+    output::print_lines(errors.iter().map(line))?;
+    let (keys, tools, found) = (contract.catalogue().iter().count(), tools.len(), errors.len());
+    output::message(format_args!("{keys} keys and {tools} tools checked, findings: {found}"));
+    Ok(Outcome::failing_if(found > 0))
 }
 
 fn check_translation(en_gb: &Catalogue, source: Source) -> Result<Outcome> {

@@ -38,7 +38,7 @@ impl Show {
             Format::Text => output::print_lines(page(operation))?,
             Format::Json => output::print(&output::pretty(&WithSchemas {
                 operation,
-                input_schema: &operation.input_schema,
+                input_schema: operation.input_schema,
                 output_schema: &operation.output_schema,
             })?)?,
         }
@@ -47,22 +47,18 @@ impl Show {
 }
 
 fn page(operation: &Operation) -> Vec<String> {
-    let listed = |names: &[String]| match names {
-        [] => "none".into(),
-        _ => names.join(", "),
-    };
     let mut lines = vec![
         format!("{}\n{}\n", operation.name, operation.description),
         format!("Domain:        {}", operation.domain),
         format!("Route:         {} {}", operation.method, operation.path),
         format!("Availability:  {}", operation.availability),
         format!("Mode:          {}", operation.mode),
-        format!("Scopes:        {}", listed(&operation.scopes)),
-        format!("Capabilities:  {}", listed(&operation.capabilities)),
-        format!("Flags:         {}", listed(&operation.flags)),
+        format!("Scopes:        {}", listed(operation.scopes)),
+        format!("Capabilities:  {}", listed(operation.capabilities)),
+        format!("Flags:         {}", listed(operation.flags)),
     ];
     for (title, schema) in [
-        ("Input", &operation.input_schema),
+        ("Input", operation.input_schema),
         ("Output", &operation.output_schema),
     ] {
         let fields = schema["properties"].as_object().into_iter().flatten();
@@ -80,6 +76,13 @@ fn page(operation: &Operation) -> Vec<String> {
     lines
 }
 
+fn listed(names: &[impl ToString]) -> String {
+    match names {
+        [] => "none".into(),
+        _ => Vec::from_iter(names.iter().map(ToString::to_string)).join(", "),
+    }
+}
+
 fn field(schema: &Value, name: &str, node: &Value) -> String {
     let mut required = schema["required"].as_array().into_iter().flatten();
     let optional = if required.any(|one| one == name) {
@@ -92,18 +95,23 @@ fn field(schema: &Value, name: &str, node: &Value) -> String {
         .map(|text| format!("\n      {text}"));
     format!(
         "  {name} ({}{optional}){}",
-        kind(node),
+        kind(schema, node),
         about.unwrap_or_default()
     )
 }
 
-fn kind(node: &Value) -> String {
+fn kind(schema: &Value, node: &Value) -> String {
+    let target = node["$ref"].as_str().and_then(|to| schema.pointer(to.strip_prefix('#')?));
+    let node = target.unwrap_or(node);
+    if let Some(only) = node.get("const") {
+        return only.to_string();
+    }
     if let Some(values) = node["enum"].as_array() {
         let values: Vec<_> = values.iter().map(Value::to_string).collect();
         return values.join(" | ");
     }
     match node["type"].as_str() {
-        Some("array") => format!("list of {}", kind(&node["items"])),
+        Some("array") => format!("list of {}", kind(schema, &node["items"])),
         named => named.unwrap_or("object").into(),
     }
 }

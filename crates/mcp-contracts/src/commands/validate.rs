@@ -46,11 +46,11 @@ impl Validate {
             Some(path) => ("input", operation.input_schema, path),
             None => (
                 "output",
-                operation.output_schema,
+                &operation.output_schema,
                 self.output.unwrap_or_default(),
             ),
         };
-        let faults = faults(&schema, &files::read_json(&path)?)?;
+        let faults = faults(schema, &files::read_json(&path)?)?;
         match self.format {
             Format::Json => output::print(&output::pretty(&json!({ "faults": faults }))?)?,
             Format::Text => output::print_lines(faults.iter().map(Fault::line))?,

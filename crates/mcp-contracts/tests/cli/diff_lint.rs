@@ -1,12 +1,8 @@
 //! `diff` and `lint`, on files.
 
-use std::{
-    fs,
-    process::{Command, Stdio},
-};
-
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::folder::Folder;
 
 const ACCEPTED: &str = r#"{
   "ignore": [
@@ -24,52 +20,20 @@ fn search(most: u8) -> Value {
 }
 
 /// A folder that holds `old.json`, `new.json` with a breaking change, and `accepted.json`.
-struct Folder(TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        let mut new = search(50);
-        new["inputSchema"]["properties"]["cursor"] = json!({"type": "string"});
-        folder.write("old.json", json!({"tools": [search(100)]}).to_string());
-        folder.write("new.json", json!({"tools": [new]}).to_string());
-        folder.write("accepted.json", ACCEPTED);
-        folder
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        let path = self.0.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
-    }
-
-    /// The exit code, and stdout followed by stderr. `old.json` is standard input.
-    fn run(&self, arguments: &str) -> (i32, String) {
-        let output = Command::new(env!("CARGO_BIN_EXE_mcp-contracts"))
-            .args(arguments.split(' '))
-            .current_dir(&self.0)
-            .stdin(Stdio::from(
-                fs::File::open(self.0.path().join("old.json")).unwrap(),
-            ))
-            .output()
-            .unwrap();
-        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        (output.status.code().unwrap(), text)
-    }
-
-    #[track_caller]
-    fn expect(&self, arguments: &str, code: i32, words: &str) {
-        let (status, text) = self.run(arguments);
-        assert!(
-            status == code && text.contains(words),
-            "exit {status}: {text}"
-        );
-    }
+pub(crate) fn versions() -> Folder {
+    let folder = Folder::new();
+    let mut new = search(50);
+    new["inputSchema"]["properties"]["cursor"] = json!({"type": "string"});
+    folder.write("old.json", json!({"tools": [search(100)]}).to_string());
+    folder.write("stdin", folder.read("old.json"));
+    folder.write("new.json", json!({"tools": [new]}).to_string());
+    folder.write("accepted.json", ACCEPTED);
+    folder
 }
 
 #[test]
 fn the_manuals_examples_run() {
-    let folder = Folder::new();
+    let folder = versions();
     let (code, report) = folder.run("diff old.json new.json");
     assert_eq!(code, 1);
     let session = format!("```console\n$ mcp-contracts diff old.json new.json\n{report}```");
@@ -89,7 +53,7 @@ fn the_manuals_examples_run() {
 
 #[test]
 fn review_fails_only_when_asked() {
-    let folder = Folder::new();
+    let folder = versions();
     let mut tool = search(100);
     tool["needsMfa"] = true.into();
     folder.write("odd.json", tool.to_string());
@@ -105,7 +69,7 @@ fn review_fails_only_when_asked() {
 
 #[test]
 fn formats() {
-    let folder = Folder::new();
+    let folder = versions();
     folder.expect(
         "diff old.json new.json --format markdown",
         1,
@@ -120,7 +84,7 @@ fn formats() {
 
 #[test]
 fn a_contract_is_the_same_however_it_is_saved() {
-    let folder = Folder::new();
+    let folder = versions();
     let text = format!("\u{feff}{:#}\n", json!([search(100)])).replace('\n', "\r\n");
     folder.write("bom.json", &text);
     folder.write(
@@ -140,7 +104,7 @@ fn a_contract_is_the_same_however_it_is_saved() {
 
 #[test]
 fn unreadable_input_is_named() {
-    let folder = Folder::new();
+    let folder = versions();
     folder.write("pulse.json", r#"{"capabilities": []}"#);
     folder.write("deep.json", "[".repeat(10_000));
     folder.write("empty/notes.txt", "");
@@ -169,7 +133,7 @@ fn unreadable_input_is_named() {
 
 #[test]
 fn lint_fails_on_errors_and_not_on_warnings() {
-    let folder = Folder::new();
+    let folder = versions();
     folder.expect("lint -", 0, "0 errors, 1 warning");
     folder.write("bad.json", r#"{"tools": [{"name": "a b"}]}"#);
     folder.expect("lint bad.json", 1, "(tool-name)");

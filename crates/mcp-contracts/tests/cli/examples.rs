@@ -1,0 +1,33 @@
+//! The command lines in the docs and in `--help` are calls that work.
+
+use crate::{diff_lint::versions, validate::credit};
+
+const TRANSLATIONS: &str = include_str!("../../../../docs/translations.md");
+const PAGES: [&str; 4] = [
+    include_str!("../../../../README.md"),
+    include_str!("../../../../docs/install.md"),
+    include_str!("../../../../docs/mcp-contracts.md"),
+    TRANSLATIONS,
+];
+
+#[test]
+fn every_example_is_a_call_that_works() {
+    let folder = versions();
+    let (_, french) = TRANSLATIONS.split_once("```ftl\n").unwrap();
+    folder.write("fr.ftl", french.split_once("```").unwrap().0);
+    folder.write("request.json", credit("5000").to_string());
+    folder.write("tools.json", folder.read("old.json"));
+
+    let commands = ["generate", "list", "show", "translate", "check", "diff", "lint", "validate"];
+    let helps = commands.map(|command| folder.run(&format!("{command} --help")).1);
+    let top = folder.run("--help").1;
+    for text in helps.iter().map(String::as_str).chain([&*top]).chain(PAGES) {
+        let calls = text.lines().filter_map(|line| line.trim().strip_prefix("mcp-contracts "));
+        let calls: Vec<_> = calls.filter_map(|call| call.split(['<', '>', '#']).next()).collect();
+        assert!(!calls.is_empty(), "no example in {text}");
+        for call in calls {
+            let (code, output) = folder.run(call.trim());
+            assert!(code < 2, "{call}: {output}");
+        }
+    }
+}
