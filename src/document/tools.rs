@@ -20,6 +20,8 @@ impl Contract {
     /// When a host's own action has a name, path or input that no client could use.
     pub fn tools(&self) -> Result<Vec<Tool>, Unportable> {
         let actions = self.actions();
-        actions.map(|action| Tool::of_action(action, self.catalogue())).collect()
+        actions
+            .map(|action| Tool::of_action(action, self.catalogue()))
+            .collect()
     }
 }

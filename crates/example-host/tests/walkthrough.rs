@@ -2,10 +2,15 @@
 
 /// The function of that name, without its indentation.
 fn quote(source: &str, name: &str) -> String {
-    let opens = |line: &&str| line.contains(&format!("fn {name}(")) || line.contains(&format!("fn {name}<"));
+    let opens = |line: &&str| {
+        line.contains(&format!("fn {name}(")) || line.contains(&format!("fn {name}<"))
+    };
     let lines: Vec<_> = source.lines().skip_while(|line| !opens(line)).collect();
     let indent = &lines[0][..lines[0].len() - lines[0].trim_start().len()];
-    let lines: Vec<_> = lines.iter().map(|line| line.strip_prefix(indent).unwrap_or(line)).collect();
+    let lines: Vec<_> = lines
+        .iter()
+        .map(|line| line.strip_prefix(indent).unwrap_or(line))
+        .collect();
     let end = lines.iter().position(|line| *line == "}").unwrap();
     lines[..=end].join("\n").replacen("pub(crate) ", "", 1)
 }

@@ -1,7 +1,11 @@
 //! Every built-in operation, of whichever registry, in one form.
 
 use anyhow::Result;
-use mcp_admin_contracts::{Catalogue, descriptor::{Availability, Capability, Flag, Listing, Method, Mode, Route, Scope}, registry::{self, models, pulse}};
+use mcp_admin_contracts::{
+    Catalogue,
+    descriptor::{Availability, Capability, Flag, Listing, Method, Mode, Route, Scope},
+    registry::{self, models, pulse},
+};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -32,7 +36,12 @@ pub(crate) fn all() -> Result<Vec<Operation>> {
     let text = |key: String| texts.get(&key).unwrap_or_default();
     let actions = registry::actions().map(|action| {
         let schemas = (action.input_schema(), action.output_schema());
-        Operation::admin(action.listing(), action.route, text(action.description_key()), schemas)
+        Operation::admin(
+            action.listing(),
+            action.route,
+            text(action.description_key()),
+            schemas,
+        )
     });
     let models = models::TOOLS.iter().map(|tool| {
         let schemas = (tool.input_schema(), tool.output_schema());

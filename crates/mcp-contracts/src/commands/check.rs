@@ -40,8 +40,14 @@ fn check_built_in(contract: &Contract) -> Result<Outcome> {
     errors.retain(|problem| problem.severity == Level::Error);
     let line = |it: &Problem| format!("{} {}: {} ({})", it.tool, it.path, it.message, it.rule);
     output::print_lines(errors.iter().map(line))?;
-    let (keys, tools, found) = (contract.catalogue().iter().count(), tools.len(), errors.len());
-    output::message(format_args!("{keys} keys and {tools} tools checked, findings: {found}"));
+    let (keys, tools, found) = (
+        contract.catalogue().iter().count(),
+        tools.len(),
+        errors.len(),
+    );
+    output::message(format_args!(
+        "{keys} keys and {tools} tools checked, findings: {found}"
+    ));
     Ok(Outcome::failing_if(found > 0))
 }
 

@@ -101,7 +101,9 @@ fn field(schema: &Value, name: &str, node: &Value) -> String {
 }
 
 fn kind(schema: &Value, node: &Value) -> String {
-    let target = node["$ref"].as_str().and_then(|to| schema.pointer(to.strip_prefix('#')?));
+    let target = node["$ref"]
+        .as_str()
+        .and_then(|to| schema.pointer(to.strip_prefix('#')?));
     let node = target.unwrap_or(node);
     if let Some(only) = node.get("const") {
         return only.to_string();

@@ -18,7 +18,10 @@ fn json_is_for_programs() {
     let listed = folder.json("list --domain models --format json");
     assert_eq!(listed.as_array().unwrap().len(), 8);
     assert_eq!(listed[0]["scopes"][0], "mcp:access");
-    assert_eq!(folder.json("list --domain productionReadiness --format json"), serde_json::json!([]));
+    assert_eq!(
+        folder.json("list --domain productionReadiness --format json"),
+        serde_json::json!([])
+    );
     let shown = folder.json("show remove_node --format json");
     assert_eq!(shown["method"], "DELETE");
     assert_eq!(shown["inputSchema"]["required"][0], "nodeId");
@@ -28,12 +31,18 @@ fn json_is_for_programs() {
 fn an_unknown_name_suggests_the_nearest() {
     let folder = Folder::new();
     for (arguments, words) in [
-        ("show propose_token_credit", r#"did you mean "proposeTokenCredit"?"#),
+        (
+            "show propose_token_credit",
+            r#"did you mean "proposeTokenCredit"?"#,
+        ),
         ("show getFeatrueFlag", r#"did you mean "getFeatureFlag"?"#),
         ("show fleet", r#"did you mean "get_fleet_context"?"#),
         ("show zzzz", "there is no operation \"zzzz\"\n"),
         ("list --domain feedbak", r#"did you mean "feedback"?"#),
-        ("translate getFeatureFlag", "mcpAdminContracts.action.getFeatureFlag.description"),
+        (
+            "translate getFeatureFlag",
+            "mcpAdminContracts.action.getFeatureFlag.description",
+        ),
     ] {
         folder.expect(arguments, 2, words);
     }
@@ -42,11 +51,18 @@ fn an_unknown_name_suggests_the_nearest() {
 #[test]
 fn a_closed_pipe_is_no_error() {
     let folder = Folder::new();
-    for (arguments, code) in [("list", 0), ("completions bash", 0), ("generate --check", 1)] {
+    for (arguments, code) in [
+        ("list", 0),
+        ("completions bash", 0),
+        ("generate --check", 1),
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let mut command = folder.command(arguments);
-        let status = command.stdout(writer.try_clone().unwrap()).stderr(writer).status();
+        let status = command
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .status();
         assert_eq!(status.unwrap().code(), Some(code), "{arguments}");
     }
 }

@@ -18,12 +18,25 @@ fn every_example_is_a_call_that_works() {
     folder.write("request.json", credit("5000").to_string());
     folder.write("tools.json", folder.read("old.json"));
 
-    let commands = ["generate", "list", "show", "translate", "check", "diff", "lint", "validate"];
+    let commands = [
+        "generate",
+        "list",
+        "show",
+        "translate",
+        "check",
+        "diff",
+        "lint",
+        "validate",
+    ];
     let helps = commands.map(|command| folder.run(&format!("{command} --help")).1);
     let top = folder.run("--help").1;
     for text in helps.iter().map(String::as_str).chain([&*top]).chain(PAGES) {
-        let calls = text.lines().filter_map(|line| line.trim().strip_prefix("mcp-contracts "));
-        let calls: Vec<_> = calls.filter_map(|call| call.split(['<', '>', '#']).next()).collect();
+        let calls = text
+            .lines()
+            .filter_map(|line| line.trim().strip_prefix("mcp-contracts "));
+        let calls: Vec<_> = calls
+            .filter_map(|call| call.split(['<', '>', '#']).next())
+            .collect();
         assert!(!calls.is_empty(), "no example in {text}");
         for call in calls {
             let (code, output) = folder.run(call.trim());

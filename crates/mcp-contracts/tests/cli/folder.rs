@@ -28,7 +28,10 @@ impl Folder {
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mcp-contracts"));
         let stdin = fs::File::open(self.path("stdin")).unwrap();
-        command.args(arguments.split(' ')).current_dir(&self.0).stdin(stdin);
+        command
+            .args(arguments.split(' '))
+            .current_dir(&self.0)
+            .stdin(stdin);
         command
     }
 
@@ -47,7 +50,10 @@ impl Folder {
     #[track_caller]
     pub(crate) fn expect(&self, arguments: &str, code: i32, words: &str) {
         let (status, text) = self.run(arguments);
-        assert!(status == code && text.contains(words), "exit {status}: {text}");
+        assert!(
+            status == code && text.contains(words),
+            "exit {status}: {text}"
+        );
     }
 }
 

@@ -6,9 +6,15 @@ use crate::folder::{Folder, redirected};
 fn the_committed_documents_are_current() {
     let folder = Folder::new();
     let mut command = folder.command("generate --check --out");
-    let output = command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../../schemas")).output().unwrap();
+    let output = command
+        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../../schemas"))
+        .output()
+        .unwrap();
     let stale = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success(), "{stale}run `cargo contracts generate`");
+    assert!(
+        output.status.success(),
+        "{stale}run `cargo contracts generate`"
+    );
 }
 
 #[test]
@@ -20,9 +26,16 @@ fn check_writes_nothing_and_names_what_is_stale() {
     folder.write("schemas/mine.json", "kept");
     folder.expect("generate", 0, "wrote 9 documents");
     assert_eq!(folder.path("schemas").read_dir().unwrap().count(), 10);
-    folder.write("schemas/en-GB.json", redirected(&folder.read("schemas/en-GB.json")));
+    folder.write(
+        "schemas/en-GB.json",
+        redirected(&folder.read("schemas/en-GB.json")),
+    );
     folder.expect("generate --check", 0, "are current");
-    folder.expect("generate --check --origin http://localhost:8787/x", 1, "stale at `/surface/actionsUrl`");
+    folder.expect(
+        "generate --check --origin http://localhost:8787/x",
+        1,
+        "stale at `/surface/actionsUrl`",
+    );
 
     folder.write("schemas/tools.json", "{");
     folder.expect("generate --check", 1, "tools.json: stale: EOF");
@@ -33,7 +46,10 @@ fn check_writes_nothing_and_names_what_is_stale() {
 fn a_bad_origin_or_folder_is_a_wrong_call() {
     let folder = Folder::new();
     let (code, text) = folder.run("generate --origin ftp://me:hunter2@host");
-    assert!(code == 2 && text.contains("--origin") && !text.contains("hunter2"), "{text}");
+    assert!(
+        code == 2 && text.contains("--origin") && !text.contains("hunter2"),
+        "{text}"
+    );
     assert!(!folder.path("schemas").exists());
     folder.expect("generate --out stdin", 2, "cannot write stdin");
 }

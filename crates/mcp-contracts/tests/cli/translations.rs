@@ -15,7 +15,11 @@ fn a_translation_is_the_same_however_it_is_saved() {
         assert_eq!(printed, (0, "Géré.\n".into()));
     }
     folder.write("latin1.ftl", b"a = G\xe9r\xe9");
-    folder.expect("check --locale fr --ftl latin1.ftl", 2, "latin1.ftl is not UTF-8");
+    folder.expect(
+        "check --locale fr --ftl latin1.ftl",
+        2,
+        "latin1.ftl is not UTF-8",
+    );
 }
 
 #[test]
@@ -23,7 +27,10 @@ fn what_a_translation_lacks_is_en_gb() {
     let folder = Folder::new();
     let english = folder.run(&format!("translate {KEY}"));
     assert!(english.1.starts_with("Lets a signed-in"));
-    assert_eq!(folder.run(&format!("translate {KEY} --locale fr --ftl -")), english);
+    assert_eq!(
+        folder.run(&format!("translate {KEY} --locale fr --ftl -")),
+        english
+    );
 }
 
 #[test]
@@ -40,11 +47,19 @@ fn check_passes_the_registries_and_a_whole_translation() {
 fn check_reports_each_kind_of_finding() {
     let folder = Folder::new();
     folder.write("fr.ftl", "old-key = Ancien.");
-    folder.expect("check --locale fr --ftl fr.ftl", 1, &format!("fr.ftl: {KEY} has no message"));
+    folder.expect(
+        "check --locale fr --ftl fr.ftl",
+        1,
+        &format!("fr.ftl: {KEY} has no message"),
+    );
     folder.expect("check --locale fr --ftl fr.ftl", 1, "old.key is no key");
     folder.write("fr.ftl", "\na = {");
     folder.expect("check --locale fr --ftl fr.ftl", 1, "fr.ftl: line 2");
-    folder.expect(&format!("translate {KEY} --locale fr --ftl fr.ftl"), 2, "line 2");
+    folder.expect(
+        &format!("translate {KEY} --locale fr --ftl fr.ftl"),
+        2,
+        "line 2",
+    );
     folder.expect("check --locale fr", 2, "--ftl");
     folder.expect("check --locale 1 --ftl fr.ftl", 2, "--locale");
 }

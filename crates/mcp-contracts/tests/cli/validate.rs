@@ -14,23 +14,54 @@ fn fault_paths(call: &str, payload: &Value) -> Vec<String> {
     folder.write("stdin", redirected(&format!("{payload:#}")));
     let report = folder.json(&format!("validate {call} - --format json"));
     let faults = report["faults"].as_array().unwrap().iter();
-    let mut paths: Vec<_> = faults.map(|fault| fault["path"].as_str().unwrap().to_owned()).collect();
+    let mut paths: Vec<_> = faults
+        .map(|fault| fault["path"].as_str().unwrap().to_owned())
+        .collect();
     paths.sort();
     paths
 }
 
 #[test]
 fn each_fault_has_its_path() {
-    let filters = json!({ "packetType": "feedback-review-packet", "window": "ever", "satisfaction": 9 });
+    let filters =
+        json!({ "packetType": "feedback-review-packet", "window": "ever", "satisfaction": 9 });
     let too_much = credit("9223372036854775808");
     for (call, payload, paths) in [
-        ("proposeTokenCredit --input", credit("9223372036854775807"), &[][..]),
-        ("proposeTokenCredit --input", too_much, &["/amountTokenSubunits"]),
-        ("getFeatureFlag --output", json!({ "item": { "id": 1 } }), &["/item", "/item/id"]),
-        ("getFeedbackFreshness --output", json!({ "checkedAt": "now", "processors": [] }), &["/checkedAt"]),
-        ("listFeedbackStructuredEntries --input", json!({ "filters": filters }), &["/filters/satisfaction", "/filters/window"]),
-        ("get_model_resolution --input", json!({ "resolutionId": 7 }), &["/resolutionId"]),
-        ("get_fleet_context --input", json!({ "hasFindings": "yes" }), &["/hasFindings"]),
+        (
+            "proposeTokenCredit --input",
+            credit("9223372036854775807"),
+            &[][..],
+        ),
+        (
+            "proposeTokenCredit --input",
+            too_much,
+            &["/amountTokenSubunits"],
+        ),
+        (
+            "getFeatureFlag --output",
+            json!({ "item": { "id": 1 } }),
+            &["/item", "/item/id"],
+        ),
+        (
+            "getFeedbackFreshness --output",
+            json!({ "checkedAt": "now", "processors": [] }),
+            &["/checkedAt"],
+        ),
+        (
+            "listFeedbackStructuredEntries --input",
+            json!({ "filters": filters }),
+            &["/filters/satisfaction", "/filters/window"],
+        ),
+        (
+            "get_model_resolution --input",
+            json!({ "resolutionId": 7 }),
+            &["/resolutionId"],
+        ),
+        (
+            "get_fleet_context --input",
+            json!({ "hasFindings": "yes" }),
+            &["/hasFindings"],
+        ),
         ("get_fleet_context --output", json!([]), &[""]),
     ] {
         assert_eq!(fault_paths(call, &payload), paths, "{call}");
@@ -53,6 +84,14 @@ fn a_fault_is_one_line_without_the_value() {
 fn it_takes_exactly_one_payload() {
     let folder = Folder::new();
     folder.expect("validate getFeatureFlag", 2, "--input");
-    folder.expect("validate getFeatureFlag --input a --output b", 2, "cannot be used with");
-    folder.expect("validate getFeatureFlag --input -", 2, "cannot read standard input as JSON");
+    folder.expect(
+        "validate getFeatureFlag --input a --output b",
+        2,
+        "cannot be used with",
+    );
+    folder.expect(
+        "validate getFeatureFlag --input -",
+        2,
+        "cannot read standard input as JSON",
+    );
 }
