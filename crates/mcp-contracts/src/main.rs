@@ -20,7 +20,7 @@ Examples:
   mcp-contracts show proposeTokenCredit
   mcp-contracts translate mcpAdminContracts.action.getFeatureFlag.description
   mcp-contracts check --locale fr --ftl fr.ftl
-  mcp-contracts diff old-tools.json new-tools.json
+  mcp-contracts diff old.json new.json
 
 Exits 0 when all is well, 1 for a finding, and 2 for a wrong call or unreadable input.
 A FILE of `-` is standard input.";

@@ -13,7 +13,7 @@ use crate::{files, output};
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  mcp-contracts diff old-tools.json new-tools.json
+  mcp-contracts diff old.json new.json
   git show v1.0.0:tools.json | mcp-contracts diff - tools.json --format markdown
   mcp-contracts diff old/ new/ --fail-on review --ignore accepted.json")]
 pub(crate) struct Diff {

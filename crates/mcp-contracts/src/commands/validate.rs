@@ -55,13 +55,12 @@ impl Validate {
             Format::Json => output::print(&output::pretty(&json!({ "faults": faults }))?)?,
             Format::Text => output::print_lines(faults.iter().map(Fault::line))?,
         }
-        let verdict = if faults.is_empty() {
-            "a valid"
-        } else {
-            "no valid"
-        };
+        let verdict = if faults.is_empty() { "a" } else { "not a" };
         let file = files::name(&path);
-        output::message(format_args!("{file} is {verdict} {side} of {}", self.name));
+        output::message(format_args!(
+            "{file} is {verdict} valid {side} of {}",
+            self.name
+        ));
         Ok(Outcome::failing_if(!faults.is_empty()))
     }
 }

@@ -15,7 +15,7 @@ const ACCEPTED: &str = r#"{
   ]
 }"#;
 
-fn search(most: u8) -> Value {
+pub(crate) fn search(most: u8) -> Value {
     json!({"name": "search", "inputSchema": {"type": "object", "properties": {"limit": {"type": "integer", "maximum": most}}}})
 }
 

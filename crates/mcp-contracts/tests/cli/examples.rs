@@ -1,6 +1,9 @@
 //! The command lines in the docs and in `--help` are calls that work.
 
-use crate::{diff_lint::versions, validate::credit};
+use crate::{
+    diff_lint::{search, versions},
+    validate::credit,
+};
 
 const TRANSLATIONS: &str = include_str!("../../../../docs/translations.md");
 const PAGES: [&str; 4] = [
@@ -16,7 +19,9 @@ fn every_example_is_a_call_that_works() {
     let (_, french) = TRANSLATIONS.split_once("```ftl\n").unwrap();
     folder.write("fr.ftl", french.split_once("```").unwrap().0);
     folder.write("request.json", credit("5000").to_string());
-    folder.write("tools.json", folder.read("old.json"));
+    for name in ["tools.json", "old/search.json", "new/search.json"] {
+        folder.write(name, search(100).to_string());
+    }
 
     let commands = [
         "generate",
