@@ -11,6 +11,7 @@ mod convention;
 pub(crate) mod describe;
 mod endpoint;
 mod input;
+mod model;
 pub(crate) mod portable;
 mod request;
 mod view;

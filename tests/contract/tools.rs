@@ -34,7 +34,7 @@ fn taking(input: Value) -> Surface {
 #[test]
 fn every_admin_tool_is_portable_and_has_valid_schemas() {
     let tools = contract().tools().unwrap();
-    assert_eq!(tools.len(), 49);
+    assert_eq!(tools.len(), 49 + 8);
     assert_portable(&tools);
     for tool in &tools {
         for schema in [&tool.input_schema, tool.output_schema.as_ref().unwrap()] {
@@ -46,6 +46,42 @@ fn every_admin_tool_is_portable_and_has_valid_schemas() {
         "{:#}",
         json!([credit.unwrap().description, credit.unwrap().meta])
     ));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_model_tools_portable_input_gives_each_case_the_published_verdict() {
+    let path = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../shared/admin/model-tool-cases.json"
+    );
+    let all: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    let models = contract().narrowed(|it| it.domain.name == "models");
+    let tools = models.tools().unwrap();
+    assert_eq!(tools.len(), 8);
+    for Tool {
+        name,
+        input_schema,
+        output_schema,
+        ..
+    } in tools
+    {
+        let input = jsonschema::draft202012::new(&input_schema).unwrap();
+        for valid in all[&name]["valid"].as_array().unwrap() {
+            assert!(input.is_valid(valid), "{name}: {valid}");
+        }
+        for invalid in all[&name]["invalid"].as_array().unwrap() {
+            assert!(
+                !input.is_valid(&invalid["arguments"]),
+                "{name}: {}",
+                invalid["why"]
+            );
+        }
+        assert_eq!(
+            faults(&output_schema.unwrap(), &all[&name]["output"]),
+            [""; 0]
+        );
+    }
 }
 
 #[test]
