@@ -42,8 +42,10 @@ impl Generate {
         let documents = documents(Contract::en_gb()?, &surface)?;
         let path = |name| self.out.join(format!("{name}.json"));
         if self.check {
-            let fault = |(name, text): &(_, String)| staleness(&path(*name), text);
-            let stale: Vec<_> = documents.iter().filter_map(fault).collect();
+            let mut stale = Vec::new();
+            for (name, text) in &documents {
+                stale.extend(staleness(&path(name), &serde_json::from_str(text)?));
+            }
             output::print_lines(&stale)?;
             output::message(match stale.len() {
                 0 => format!("{} documents are current", documents.len()),
@@ -80,31 +82,28 @@ fn documents(contract: &Contract, surface: &Surface) -> Result<Vec<(&'static str
 }
 
 /// Compares as JSON, so that a checkout's line endings or a formatter's layout is not staleness.
-fn staleness(path: &Path, current: &str) -> Option<String> {
-    let current: Value = serde_json::from_str(current).ok()?;
+fn staleness(path: &Path, current: &Value) -> Option<String> {
     let fault = match files::read_json(path) {
-        Ok(stored) => format!("stale at `{}`", first_difference(&stored, &current)?),
+        Ok(stored) if stored == *current => return None,
+        Ok(stored) => format!("stale at `{}`", first_difference(&stored, current)),
         Err(_) if !path.exists() => "missing".into(),
         Err(error) => format!("stale: {}", error.root_cause()),
     };
     Some(format!("{}: {fault}", path.display()))
 }
 
-/// The path to the first place where two values differ.
-fn first_difference(stored: &Value, current: &Value) -> Option<String> {
-    let under = |step: &str, a: Option<&Value>, b: Option<&Value>| {
-        let rest = a
-            .zip(b)
-            .map_or(Some(String::new()), |(a, b)| first_difference(a, b))?;
-        Some(format!("/{}{rest}", step.escape_debug()))
+/// The path to the first place where two unequal values differ.
+fn first_difference(stored: &Value, current: &Value) -> String {
+    let step = match (stored, current) {
+        (Value::Object(a), Value::Object(b)) => (b.keys().chain(a.keys()))
+            .find(|key| a.get(*key) != b.get(*key))
+            .map(|key| (key.escape_debug().to_string(), &stored[key], &current[key])),
+        (Value::Array(a), Value::Array(b)) => (0..a.len().max(b.len()))
+            .find(|at| a.get(*at) != b.get(*at))
+            .map(|at| (at.to_string(), &stored[at], &current[at])),
+        _ => None,
     };
-    match (stored, current) {
-        (Value::Object(a), Value::Object(b)) => {
-            (b.keys().chain(a.keys())).find_map(|key| under(key, a.get(key), b.get(key)))
-        }
-        (Value::Array(a), Value::Array(b)) => {
-            (0..a.len().max(b.len())).find_map(|at| under(&at.to_string(), a.get(at), b.get(at)))
-        }
-        _ => (stored != current).then(String::new),
-    }
+    step.map_or_else(String::new, |(step, a, b)| {
+        format!("/{step}{}", first_difference(a, b))
+    })
 }
