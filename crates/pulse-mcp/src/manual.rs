@@ -42,12 +42,8 @@ fn every_example_parses() {
         let examples = text
             .lines()
             .filter(|it| it.trim().starts_with("pulse-mcp "));
-        assert!(
-            examples
-                .map(|it| parsed(it.split(" > ").next().unwrap()))
-                .count()
-                >= 4
-        );
+        let commands = examples.map(|it| parsed(it.split(" > ").next().unwrap()));
+        assert!(Vec::from_iter(commands).len() >= 4);
     }
 }
 

@@ -58,6 +58,7 @@ pub(super) fn encode(mut message: ServerJsonRpcMessage) -> io::Result<Vec<u8>> {
     Ok(line)
 }
 
+#[allow(clippy::large_enum_variant, reason = "the large one is the usual one")]
 pub(super) enum Decoded {
     Message(ClientJsonRpcMessage),
     Refused(ErrorData, Option<RequestId>),

@@ -22,7 +22,7 @@ use crate::lines::{Line, Lines};
 
 const LINE_BYTES: usize = 16 << 20;
 /// With this many requests unanswered, the rest wait in the pipe.
-const OPEN_REQUESTS: usize = 1024;
+const OPEN_REQUESTS: usize = 256;
 
 pub(super) struct Stdio<R> {
     lines: Lines<BufReader<R>>,

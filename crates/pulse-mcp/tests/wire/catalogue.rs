@@ -113,7 +113,8 @@ fn a_hidden_tool_is_refused_with_the_prompts_and_resources_that_need_it() {
         "--read-only",
         "--toolsets",
         "context, finding",
-        "--exclude-tools=get_resource_context,lst",
+        "--exclude-tools=get_resource_context",
+        "-exclude-tools=lst,list_nodes",
     ];
     let mut client = Client::of(&pulse, &flags);
     let tools = [

@@ -1,34 +1,29 @@
 //! Walks the server step by step, reading only, and says how to mend what is wrong.
 
-use std::{
-    collections::BTreeSet,
-    fmt::Display,
-    io::{self, Write},
-    process::ExitCode,
-    time::Duration,
-};
+mod comparison;
+mod report;
 
-use contract_diff::{Contract, Severity};
+use std::{collections::BTreeSet, process::ExitCode, time::Duration};
+
 use hyper_util::client::proxy::matcher::Matcher;
 use mcp_admin_contracts::{
-    registry::pulse::{self, Manifest},
+    registry::pulse,
     tool::{Dispatch, Tool},
 };
 use serde_json::{Map, Value};
 
+use self::{comparison::compare, report::Report};
 use crate::{
     call::{Limits, carry_out},
     cli::{Cli, Registry},
     events::frames,
     failure::{Code, Failure},
     fleet::{self, WHOLE_FLEET_BYTES},
-    log::one_line,
     offer::{Offer, self_description},
     upstream::{Reply, Request, Upstream, missing_token, shown},
 };
 
 const PATIENCE: Duration = Duration::from_secs(10);
-const CHANGES_SHOWN: usize = 20;
 /// About the 25,000 tokens that some clients allow a result.
 const READABLE_BYTES: usize = 80_000;
 
@@ -51,36 +46,6 @@ pub(crate) async fn doctor(cli: &Cli) -> anyhow::Result<ExitCode> {
     } else {
         ExitCode::SUCCESS
     })
-}
-
-/// Prints each finding as it is made, since the next may take a while.
-#[derive(Default)]
-struct Report {
-    has_failed: bool,
-}
-
-impl Report {
-    fn line(&self, verdict: &str, step: &str, text: impl Display) {
-        let text = one_line(&text.to_string());
-        let _ = writeln!(io::stdout(), "{verdict:4}  {step:8}  {text}");
-    }
-
-    fn ok(&self, step: &str, text: impl Display) {
-        self.line("ok", step, text);
-    }
-
-    fn warn(&self, step: &str, text: impl Display) {
-        self.line("warn", step, text);
-    }
-
-    fn fail(&mut self, step: &str, text: impl Display) {
-        self.has_failed = true;
-        self.line("FAIL", step, text);
-    }
-
-    fn unless_failed<T>(&mut self, step: &str, outcome: Result<T, impl Display>) -> Option<T> {
-        outcome.map_err(|error| self.fail(step, error)).ok()
-    }
 }
 
 struct Doctor<'a> {
@@ -163,53 +128,12 @@ impl Doctor<'_> {
             .iter()
             .for_each(|it| self.report.warn(step, it));
         if registry == Registry::Pulse
-            && let Err(error) = self.compare(reply.json())
+            && let Err(error) = compare(self.report, reply.json())
         {
             self.report
                 .warn("registry", format_args!("cannot be compared: {error}"));
         }
         Some(offer)
-    }
-
-    /// How the live manifest differs from the built-in one. The live one wins, so none of it fails.
-    fn compare(&self, live: &str) -> anyhow::Result<()> {
-        let built_in = serde_json::to_value(Manifest::built_in()?)?;
-        let live: Value = serde_json::from_str(live)?;
-        let diff = contract_diff::diff(&Contract::read(&built_in)?, &Contract::read(&live)?)?;
-        // The built-in manifest has sentences of its own, and nothing on Pulse's other surfaces.
-        let changes: Vec<_> = diff
-            .changes
-            .iter()
-            .filter(|it| it.rule != "prose-changed" && !it.tool.is_empty())
-            .collect();
-        let differs = "differs from the built-in registry, and is the one that is served";
-        match changes.first().map(|worst| worst.severity) {
-            None => self
-                .report
-                .ok("registry", "the manifest agrees with the built-in registry"),
-            Some(Severity::Compatible) => self
-                .report
-                .ok("registry", format_args!("the manifest {differs}")),
-            Some(_) => self
-                .report
-                .warn("registry", format_args!("the manifest {differs}")),
-        }
-        for change in changes.iter().take(CHANGES_SHOWN) {
-            let place = format!("{} {}", change.tool, change.path);
-            self.report.line(
-                "",
-                "",
-                format_args!("{}: {}: {}", change.severity, place.trim(), change.message),
-            );
-        }
-        if let more @ 1.. = changes.len().saturating_sub(CHANGES_SHOWN) {
-            self.report.line(
-                "",
-                "",
-                format_args!("and {more} more; `mcp-contracts diff` shows them all"),
-            );
-        }
-        Ok(())
     }
 
     fn token_is_set(&mut self) -> Option<()> {
