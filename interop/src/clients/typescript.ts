@@ -1,0 +1,56 @@
+// Both generations of the TypeScript SDK.
+
+import { Client as ClientV2 } from "@modelcontextprotocol/client";
+import { StdioClientTransport as StdioV2 } from "@modelcontextprotocol/client/stdio";
+import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
+
+import type { Client, Era, Inbox, Methods, Notice } from "../session.js";
+
+const IDENTITY = { name: "interop", version: "1" };
+
+function attach(client: ClientV1 | ClientV2, inbox: Inbox): Methods {
+  client.onerror = (error: Error) => inbox.errors.push(error);
+  client.fallbackNotificationHandler = ({ method, params }: Notice) => {
+    inbox.notices.push({ method, params });
+    return Promise.resolve();
+  };
+  return {
+    "tools/list": () => client.listTools(),
+    "prompts/list": () => client.listPrompts(),
+    "resources/list": () => client.listResources(),
+    "resources/templates/list": () => client.listResourceTemplates(),
+    "tools/call": (params) => client.callTool(params),
+    "prompts/get": (params) => client.getPrompt(params),
+    "resources/read": (params) => client.readResource(params),
+    "resources/subscribe": (params) => client.subscribeResource(params),
+  };
+}
+
+export const typescriptV1: Client = {
+  name: "TypeScript v1",
+  era: "legacy",
+  showsCustomNotices: true,
+  async connect(launch, inbox) {
+    const client = new ClientV1(IDENTITY);
+    const methods = attach(client, inbox);
+    await client.connect(new StdioV1(launch));
+    return { era: "legacy", methods, close: () => client.close() };
+  },
+};
+
+export const typescriptV2 = (era: Era): Client => ({
+  name: `TypeScript v2, ${era}`,
+  era,
+  showsCustomNotices: true,
+  async connect(launch, inbox) {
+    const options = era === "modern" ? { versionNegotiation: { mode: "auto" as const } } : {};
+    const client = new ClientV2(IDENTITY, options);
+    const methods = attach(client, inbox);
+    if (era === "modern") {
+      methods["resources/subscribe"] = ({ uri }) => client.listen({ resourceSubscriptions: [uri] });
+    }
+    await client.connect(new StdioV2(launch));
+    return { era: client.getProtocolEra(), methods, close: () => client.close() };
+  },
+});

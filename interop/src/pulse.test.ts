@@ -1,0 +1,204 @@
+// Each official client, through the shim, against everything recorded from a real Pulse.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
+
+import { inspector, strictlyListed } from "./clients/inspector.js";
+import { python } from "./clients/python.js";
+import { typescriptV1, typescriptV2 } from "./clients/typescript.js";
+import { type Exchange, Replay, manifest, recording } from "./replay.js";
+import {
+  type Client,
+  type Json,
+  type Launch,
+  type Session,
+  type ToolResult,
+  envelopeOf,
+  inSession,
+  located,
+  outputOf,
+  textOf,
+  until,
+} from "./session.js";
+
+const ERAS = ["legacy", "modern"] as const;
+const CLIENTS = [typescriptV1, ...ERAS.map(typescriptV2), ...ERAS.map(python), inspector];
+const TOOLS = manifest.capabilities.map((it) => it.name).filter((it) => it !== "subscribe_events");
+const TOKEN = "token-for-the-stand-in";
+const EVENTS = "pulse://events";
+
+interface Setup {
+  flags?: string[];
+  path?: string;
+  headers?: Json;
+}
+
+/** The steps that need other settings. To a stand-in, one token is as wrong as another. */
+const SETUPS: Record<string, Setup> = {
+  "an unknown organisation": { flags: ["--org", "none"], headers: { "x-pulse-org-id": "none" } },
+  "a wrong sub-path": { path: "/pulse" },
+};
+
+/** The shim's codes for the failures that Pulse does not put in an envelope, by status. */
+const CODES: Record<number, string> = {
+  200: "unexpected_reply",
+  400: "bad_request",
+  401: "unauthorized",
+  403: "missing_scope",
+  404: "not_found",
+  409: "bad_request",
+};
+
+function launch(pulse: Replay, { flags = [], path = "" }: Setup): Launch {
+  return {
+    command: located("INTEROP_BINARIES", "pulse-mcp"),
+    args: ["--base-url", pulse.url + path, ...flags],
+    env: { PULSE_API_TOKEN: TOKEN },
+  };
+}
+
+function playing<T>(pulse: Replay, exchange: Exchange, action: () => Promise<T>): Promise<T> {
+  const headers = { "x-api-token": TOKEN, ...SETUPS[exchange.step]?.headers };
+  return pulse.play(exchange, headers, action);
+}
+
+function recorded(step: string): Exchange {
+  const exchange = recording.exchanges.find((it) => it.step === step);
+  assert.ok(exchange, step);
+  return exchange;
+}
+
+function assertSuccess(result: ToolResult, body: string): void {
+  const json: unknown = JSON.parse(body || "{}");
+  const structured = Array.isArray(json) ? { items: json, count: json.length } : json;
+  assert.deepEqual(outputOf(result), structured);
+  if (body) assert.equal(textOf(result), body);
+  else assert.match(textOf(result), /204/);
+}
+
+function assertFailure(result: ToolResult, { status, body }: Exchange["response"]): void {
+  const envelope = envelopeOf(result);
+  const said = (body.startsWith("{") ? JSON.parse(body) : {}) as Json;
+  if ("error" in said && "message" in said) {
+    assert.equal(textOf(result), body);
+    return;
+  }
+  assert.deepEqual([envelope.error, envelope.status], [CODES[status], status]);
+  assert.equal(envelope.requiredScope, said.requiredScope);
+  assert.deepEqual(envelope.requiredScopes, said.requiredScopes);
+  const words = (said.message ?? said.error ?? body.trim()) as string;
+  if (status !== 200) assert.ok(textOf(result).includes(words), `${words} is lost`);
+}
+
+async function callsAsRecorded(pulse: Replay, session: Session, exchange: Exchange): Promise<void> {
+  const { step, tool, response } = exchange;
+  try {
+    const result = await playing(pulse, exchange, () => session.call(tool, exchange.arguments));
+    if (response.status < 300 && !response.body.startsWith("<"))
+      assertSuccess(result, response.body);
+    else assertFailure(result, response);
+  } catch (cause) {
+    throw new Error(`${tool}: ${step}`, { cause });
+  }
+}
+
+async function getsEveryPrompt(session: Session): Promise<void> {
+  const { prompts } = await session.ask("prompts/list", undefined);
+  assert.deepEqual(
+    prompts.map((it) => it.name),
+    manifest.workflowPrompts.map((it) => it.name),
+  );
+  for (const { name, arguments: inputs = [] } of prompts) {
+    const given = Object.fromEntries(inputs.map((it) => [it.name, "guest-102"]));
+    const { messages } = await session.ask("prompts/get", { name, arguments: given });
+    assert.match(messages[0]?.content.text ?? "", inputs.length ? /guest-102/ : /list_findings/);
+  }
+}
+
+async function readsResources(pulse: Replay, session: Session): Promise<void> {
+  const list = () => session.ask("resources/list", undefined);
+  const { resources } = await playing(pulse, recorded("the fleet"), list);
+  assert.deepEqual(
+    resources.map((it) => it.name),
+    ["events", "guest-100", "guest-101", "guest-102", "pve1"],
+  );
+  const { resourceTemplates } = await session.ask("resources/templates/list", undefined);
+  const uri = resourceTemplates[0]?.uriTemplate.replace(/\{.*\}/, "pve1:pve1:102") ?? "";
+  const guest = recorded("so does their guest, found by their resource_id");
+  const { contents } = await playing(pulse, guest, () => session.ask("resources/read", { uri }));
+  assert.equal(contents[0]?.text, guest.response.body);
+}
+
+async function getsTheEvents(pulse: Replay, session: Session, client: Client): Promise<void> {
+  const events = recording.eventFrames
+    .map((frame) => JSON.parse(frame.slice(frame.indexOf("{"))) as { kind: string; id: number })
+    .filter((event) => "payload" in event);
+  await session.ask("resources/subscribe", { uri: EVENTS });
+  await pulse.playEvents();
+
+  const update = { method: "notifications/resources/updated", uri: EVENTS };
+  const isUpdate = ({ method, params }: Session["notices"][number]) =>
+    isDeepStrictEqual({ method, uri: params?.uri }, update);
+  await until("an update is announced", () => session.notices.some(isUpdate));
+  await until("the resource holds every event", async () => {
+    const { contents } = await session.ask("resources/read", { uri: EVENTS });
+    return isDeepStrictEqual(JSON.parse(contents[0]?.text ?? ""), { events });
+  });
+
+  const expected = client.era === "legacy" && client.showsCustomNotices ? events : [];
+  const pushed = () => session.notices.filter((notice) => !isUpdate(notice));
+  await until("each event is pushed", () => pushed().length >= expected.length);
+  // The Python SDK keeps no order between kinds.
+  assert.deepEqual(
+    pushed().sort((a, b) => Number(a.params?.id) - Number(b.params?.id)),
+    expected.map((params) => ({ method: `notifications/${params.kind}`, params })),
+  );
+}
+
+async function replaysEverything(pulse: Replay, client: Client): Promise<void> {
+  await inSession(client, launch(pulse, { flags: ["--emit-notifications"] }), async (session) => {
+    assert.deepEqual((await session.toolNames()).sort(), TOOLS.toSorted());
+    await getsEveryPrompt(session);
+    await readsResources(pulse, session);
+    for (const exchange of recording.exchanges.filter((it) => !(it.step in SETUPS))) {
+      await callsAsRecorded(pulse, session, exchange);
+    }
+    await getsTheEvents(pulse, session, client);
+  });
+  for (const [step, setup] of Object.entries(SETUPS)) {
+    await inSession(client, launch(pulse, setup), async (session) => {
+      await session.toolNames();
+      await callsAsRecorded(pulse, session, recorded(step));
+    });
+  }
+  pulse.assertAllPlayed();
+}
+
+function testWithPulse(name: string, scenario: (pulse: Replay) => Promise<void>): void {
+  void test(name, { timeout: 900_000 }, async (context) => {
+    const pulse = await Replay.start();
+    context.after(() => {
+      pulse.stop();
+    });
+    await scenario(pulse);
+  });
+}
+
+void test("the recording has a success of each of the 23 tools", () => {
+  const successes = recording.exchanges.filter((it) => it.response.status < 300);
+  assert.deepEqual(new Set(successes.map((it) => it.tool)), new Set(TOOLS));
+  assert.equal(TOOLS.length, 23);
+});
+
+for (const client of CLIENTS) {
+  testWithPulse(`${client.name}: every list, exchange and event`, (pulse) =>
+    replaysEverything(pulse, client),
+  );
+}
+
+for (const era of ERAS) {
+  testWithPulse(`inspector, ${era}: --strict passes Pulse's tools`, async (pulse) => {
+    assert.deepEqual((await strictlyListed(launch(pulse, {}), era)).sort(), TOOLS.toSorted());
+  });
+}

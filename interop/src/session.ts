@@ -1,0 +1,160 @@
+// What the scenarios ask of a client, whichever it is.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { mock } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+
+export type Era = "legacy" | "modern";
+export type Json = Record<string, unknown>;
+
+/** How a client starts the shim. */
+export interface Launch {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
+export interface ToolResult {
+  content: { text: string }[];
+  structuredContent?: Json;
+  isError?: boolean;
+}
+
+export interface Params {
+  "tools/list": undefined;
+  "prompts/list": undefined;
+  "resources/list": undefined;
+  "resources/templates/list": undefined;
+  "tools/call": { name: string; arguments: Json };
+  "prompts/get": { name: string; arguments: Record<string, string> };
+  "resources/read": { uri: string };
+  /** In the modern era, a `subscriptions/listen` for that resource. */
+  "resources/subscribe": { uri: string };
+}
+
+interface Results {
+  "tools/list": { tools: { name: string; outputSchema?: Json }[] };
+  "prompts/list": { prompts: { name: string; arguments?: { name: string }[] }[] };
+  "resources/list": { resources: { uri: string; name: string }[] };
+  "resources/templates/list": { resourceTemplates: { uriTemplate: string }[] };
+  "tools/call": ToolResult;
+  "prompts/get": { messages: { content: { text: string } }[] };
+  "resources/read": { contents: { text: string }[] };
+  "resources/subscribe": unknown;
+}
+
+/** Each method through the client's own function for it, so that the client's own checks run. */
+export type Methods = { [M in keyof Params]: (params: Params[M]) => Promise<unknown> };
+
+/** For a client that has one way to ask for anything. */
+export function everyMethod(
+  asker: (method: string) => (params: Json | undefined) => Promise<unknown>,
+): Methods {
+  return new Proxy({} as Methods, { get: (_, method: string) => asker(method) });
+}
+
+export interface Notice {
+  method: string;
+  params?: Json | undefined;
+}
+
+/** Where a client puts what is not an answer. */
+export interface Inbox {
+  notices: Notice[];
+  errors: unknown[];
+}
+
+export interface Connection {
+  /** The era that was negotiated. */
+  era: string | undefined;
+  methods: Methods;
+  close(): Promise<void>;
+}
+
+export interface Client {
+  name: string;
+  era: Era;
+  /** Whether its user can see a notification that MCP does not define. */
+  showsCustomNotices: boolean;
+  connect(launch: Launch, inbox: Inbox): Promise<Connection>;
+}
+
+export class Session {
+  constructor(
+    private readonly methods: Methods,
+    readonly notices: Notice[],
+  ) {}
+
+  ask<M extends keyof Params>(method: M, params: Params[M]): Promise<Results[M]> {
+    return this.methods[method](params) as Promise<Results[M]>;
+  }
+
+  /** A client checks results only against the output schemas that it has listed. */
+  async toolNames(): Promise<string[]> {
+    return (await this.ask("tools/list", undefined)).tools.map((tool) => tool.name);
+  }
+
+  call(name: string, input: Json): Promise<ToolResult> {
+    return this.ask("tools/call", { name, arguments: input });
+  }
+}
+
+/** Runs `scenario` in a session, in which the client must find nothing to complain of. */
+export async function inSession<T>(
+  client: Client,
+  launch: Launch,
+  scenario: (session: Session) => Promise<T>,
+): Promise<T> {
+  const inbox: Inbox = { notices: [], errors: [] };
+  const connection = await client.connect(launch, inbox);
+  // The TypeScript SDKs' validator complains only there.
+  const warn = mock.method(console, "warn", (warning: unknown) => inbox.errors.push(warning));
+  try {
+    assert.equal(connection.era, client.era);
+    const outcome = await scenario(new Session(connection.methods, inbox.notices));
+    assert.deepEqual(inbox.errors, []);
+    return outcome;
+  } finally {
+    warn.mock.restore();
+    await connection.close();
+  }
+}
+
+export function textOf(result: ToolResult): string {
+  assert.ok(result.content[0], "a result has a text block");
+  return result.content[0].text;
+}
+
+/** The structured content of a call that must have succeeded. */
+export function outputOf(result: ToolResult): Json {
+  assert.ok(!result.isError, textOf(result));
+  assert.ok(result.structuredContent);
+  return result.structuredContent;
+}
+
+/** The envelope of a call that must have failed. */
+export function envelopeOf(result: ToolResult): Json {
+  assert.equal(result.isError, true, textOf(result));
+  assert.equal(result.structuredContent, undefined);
+  const envelope = JSON.parse(textOf(result)) as Json;
+  assert.match(envelope.error as string, /^[a-z_]+$/);
+  assert.match(envelope.message as string, /\w/);
+  return envelope;
+}
+
+/** The limit only turns a hang into a failure. */
+export async function until(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
+  const limit = Date.now() + 90_000;
+  while (!(await holds())) {
+    assert.ok(Date.now() < limit, `gave up waiting until ${what}`);
+    await sleep(20);
+  }
+}
+
+/** A file in the folder that `interop/run` names in `variable`. */
+export function located(variable: "INTEROP_BINARIES" | "INTEROP_RECORDING", file: string): string {
+  const folder = process.env[variable];
+  assert.ok(folder, `${variable} is not set: use interop/run`);
+  return join(folder, file);
+}
