@@ -4,7 +4,7 @@ mod inline;
 mod root;
 mod types;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 type Node = Map<String, Value>;
 
@@ -25,6 +25,19 @@ const BOUNDS: [&str; 13] = [
     "uniqueItems",
     "minProperties",
     "maxProperties",
+];
+/// The formats that every validator knows. The TypeScript SDK warns of any other, at each list.
+const FORMATS: [&str; 10] = [
+    "date",
+    "date-time",
+    "duration",
+    "email",
+    "hostname",
+    "ipv4",
+    "ipv6",
+    "time",
+    "uri",
+    "uuid",
 ];
 
 pub(crate) struct Input {
@@ -55,6 +68,7 @@ pub(crate) fn output(mut schema: Value) -> Option<Value> {
     root.get("type").filter(|it| *it == "object")?;
     root.retain(|keyword, _| !HEADINGS.contains(&keyword.as_str()));
     loosen(root);
+    spell_plainly(root);
     schema.sort_all_objects();
     Some(schema)
 }
@@ -69,6 +83,19 @@ fn loosen(node: &mut Node) {
     for (role, child) in children(node) {
         if let (false, Value::Object(child)) = (role == Role::Test, child) {
             loosen(child);
+        }
+    }
+}
+
+/// Says the same without what clients stumble on: a boolean for a schema, and a private format.
+fn spell_plainly(node: &mut Node) {
+    node.retain(|keyword, value| keyword != "format" || FORMATS.iter().any(|it| value == it));
+    for (role, child) in children(node) {
+        match child {
+            Value::Object(child) => spell_plainly(child),
+            Value::Bool(true) if role == Role::Property => *child = json!({}),
+            Value::Bool(false) if role == Role::Property => *child = json!({ "not": {} }),
+            _ => {}
         }
     }
 }

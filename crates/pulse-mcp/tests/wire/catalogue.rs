@@ -144,3 +144,32 @@ fn a_hidden_tool_is_refused_with_the_prompts_and_resources_that_need_it() {
     assert_has(&client.finish().log, "there is no tool \"lst\"");
     pulse.assert_no_request();
 }
+
+#[test]
+fn an_output_schema_has_no_boolean_for_a_property_and_no_private_format() {
+    let mut manifest = built_in();
+    capability(&mut manifest, "list_nodes")["outputSchema"] = json!({
+        "type": "object",
+        "properties": {
+            "anything": true,
+            "format": { "type": "string", "format": "int64-string" },
+            "seen": { "type": "string", "format": "date-time" },
+        },
+        "if": { "properties": { "seen": false } },
+        "then": { "properties": { "format": false }, "additionalProperties": false },
+    });
+    let mut client = Client::of(&StandIn::with(manifest), &[]);
+    assert_eq!(
+        client.tool("list_nodes")["outputSchema"],
+        json!({
+            "type": "object",
+            "properties": {
+                "anything": {},
+                "format": { "type": "string" },
+                "seen": { "type": "string", "format": "date-time" },
+            },
+            "if": { "properties": { "seen": { "not": {} } } },
+            "then": { "properties": { "format": { "not": {} } }, "additionalProperties": false },
+        })
+    );
+}
