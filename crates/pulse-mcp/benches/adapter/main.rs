@@ -1,0 +1,132 @@
+//! Measures a stdio adapter for Pulse beside direct HTTP to the same stand-in on loopback.
+//! Memory is read from `/proc`, so it runs on Linux.
+
+mod adapter;
+mod direct;
+mod memory;
+mod speed;
+mod stand_in;
+
+use std::{env, fs, path::PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use mcp_admin_contracts::registry::pulse::Manifest;
+
+use crate::{adapter::Program, memory::Load, speed::Figure, stand_in::StandIn};
+
+/// Run as `cargo bench -p pulse-mcp -- [ADAPTER]`.
+#[derive(Parser)]
+struct Cli {
+    /// A binary that takes the flags of Pulse's adapter
+    #[arg(default_value = env!("CARGO_BIN_EXE_pulse-mcp"))]
+    adapter: PathBuf,
+    /// How many processes each median is taken over
+    #[arg(long, default_value_t = 21, value_parser = clap::value_parser!(u16).range(1..))]
+    repeats: u16,
+    /// Serve this manifest, saved from a real Pulse, in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    manifest: Option<PathBuf>,
+    /// Leave out the long runs that watch memory
+    #[arg(long)]
+    quick: bool,
+    /// Passed by `cargo bench`, and not by `cargo test --all-targets`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// Each figure's name and unit, what Pulse's Go adapter reached on two cores, and our target.
+const GOALS: [(&str, &str, &str, f64); 6] = [
+    ("Start to the first tool list", "ms", "9", 4.5),
+    ("Added to a call", "ms", "0.16", 0.10),
+    ("64 parallel calls of 20 ms", "ms", "1,345", 50.0),
+    ("Memory after 1,000 calls", "MiB", "13 to 15", 10.0),
+    ("A fleet of 10,000 resources", "ms", "180", 60.0),
+    ("Peak memory for that fleet", "MiB", "85", 60.0),
+];
+
+/// The most by which peak memory may grow, in MiB, while the load grows tenfold.
+const FLAT: f64 = 1.0;
+
+fn main() -> Result<()> {
+    let cli = Cli::parse();
+    if !cli.bench {
+        return Ok(());
+    }
+    // Cargo starts a benchmark in its package's folder, and leaves `PWD` as the caller had it.
+    let callers_folder = PathBuf::from(env::var_os("PWD").unwrap_or_default());
+    let pulse = StandIn::start(match cli.manifest {
+        Some(file) => fs::read_to_string(callers_folder.join(file)).context("--manifest")?,
+        None => serde_json::to_string(&Manifest::built_in()?)?,
+    })?;
+    let path = callers_folder.join(cli.adapter);
+    println!("{}, medians of {}\n", path.display(), cli.repeats);
+    let program = Program::new(path, pulse.address);
+    print_speed(&program, cli.repeats)?;
+    if !cli.quick {
+        print_memory(&program, &pulse)?;
+    }
+    Ok(())
+}
+
+fn print_speed(program: &Program, repeats: u16) -> Result<()> {
+    let rounds = (0..repeats).map(|_| speed::round(program));
+    let rounds = rounds.collect::<Result<Vec<_>>>()?;
+    row([
+        "Figure",
+        "Direct HTTP",
+        "Adapter",
+        "Go baseline",
+        "Target",
+        "",
+    ]);
+    for (at, (name, unit, baseline, target)) in GOALS.into_iter().enumerate() {
+        let Figure { adapter, direct } = Figure::median(rounds.iter().map(|round| round[at]));
+        row([
+            &format!("{name} ({unit})"),
+            &direct.map_or(String::new(), rounded),
+            &rounded(adapter),
+            baseline,
+            &target.to_string(),
+            verdict(adapter <= target),
+        ]);
+    }
+    Ok(())
+}
+
+fn print_memory(program: &Program, pulse: &StandIn) -> Result<()> {
+    println!();
+    row([
+        "Peak memory (MiB)",
+        "At 10,000",
+        "At 100,000",
+        "Growth",
+        "Target",
+        "",
+    ]);
+    for (name, load, stalls) in [
+        ("Calls", Load::Calls, false),
+        ("Calls, client stops reading", Load::Calls, true),
+        ("Events", Load::Events, false),
+        ("Events, client stops reading", Load::Events, true),
+    ] {
+        let [early, late] = memory::peaks(program, pulse, load, stalls)?;
+        let [at_first, at_last, growth] = [early, late, late - early].map(|it| format!("{it:.1}"));
+        let (target, verdict) = (FLAT.to_string(), verdict(late - early <= FLAT));
+        row([name, &at_first, &at_last, &growth, &target, verdict]);
+    }
+    Ok(())
+}
+
+fn row([name, a, b, c, d, verdict]: [&str; 6]) {
+    println!("{name:36}{a:>12}{b:>12}{c:>13}{d:>8}  {verdict}");
+}
+
+fn rounded(figure: f64) -> String {
+    let decimals = if figure < 1.0 { 3 } else { 1 };
+    format!("{figure:.decimals$}")
+}
+
+fn verdict(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "MISSED" }
+}

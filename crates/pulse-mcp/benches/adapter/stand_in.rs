@@ -1,0 +1,136 @@
+//! A Pulse that costs next to nothing: answers made beforehand, and a thread for each connection.
+
+use std::{
+    collections::HashMap,
+    io::{self, BufRead, BufReader, Write},
+    net::{SocketAddr, TcpListener, TcpStream},
+    sync::{Arc, mpsc},
+    thread,
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+use mcp_admin_contracts::registry::pulse::{EVENTS_PATH, MANIFEST_PATH};
+use serde_json::{Value, json};
+
+/// A tool call, and the request that it stands for.
+pub(crate) struct Call {
+    pub(crate) params: &'static str,
+    pub(crate) path: &'static str,
+}
+
+pub(crate) const QUICK: Call = Call {
+    params: r#"{"name":"get_resource_context","arguments":{"resourceId":"quick"}}"#,
+    path: "/api/agent/resource-context/quick",
+};
+pub(crate) const SLOW: Call = Call {
+    params: r#"{"name":"get_resource_context","arguments":{"resourceId":"slow"}}"#,
+    path: "/api/agent/resource-context/slow",
+};
+pub(crate) const FLEET: Call = Call {
+    params: r#"{"name":"get_fleet_context","arguments":{}}"#,
+    path: "/api/agent/fleet-context",
+};
+
+/// In every answer and event, and last in the fleet, so it shows that all of one came through.
+pub(crate) const LAST_GUEST: &str = "guest-10000";
+const FLEET_SIZE: usize = 10_000;
+const SLOW_DELAY: Duration = Duration::from_millis(20);
+
+type Answers = HashMap<&'static str, String>;
+
+pub(crate) struct StandIn {
+    pub(crate) address: SocketAddr,
+    event_streams: mpsc::Receiver<TcpStream>,
+}
+
+impl StandIn {
+    pub(crate) fn start(manifest: String) -> Result<Self> {
+        let listener = TcpListener::bind("127.0.0.1:0")?;
+        let (address, answers) = (listener.local_addr()?, Arc::new(answers(manifest)));
+        let (opened, event_streams) = mpsc::channel();
+        thread::spawn(move || {
+            for connection in listener.incoming().flatten() {
+                let (answers, opened) = (answers.clone(), opened.clone());
+                thread::spawn(move || serve(connection, &answers, &opened));
+            }
+        });
+        Ok(Self {
+            address,
+            event_streams,
+        })
+    }
+
+    /// The next event stream to be opened, for the caller to write to.
+    pub(crate) fn event_stream(&self) -> Result<TcpStream> {
+        let stream = self.event_streams.recv_timeout(Duration::from_secs(30));
+        stream.context("the adapter opens no event stream")
+    }
+}
+
+pub(crate) fn event_frame(id: usize) -> String {
+    let payload = json!({
+        "findingId": format!("{id:016x}"), "resourceId": "pve1:pve1:102", "resourceName": LAST_GUEST,
+        "severity": "warning", "title": "The disk is nearly full", "category": "capacity",
+    });
+    let at = "2026-01-01T00:00:00Z";
+    let data = json!({ "kind": "finding.created", "id": id, "at": at, "payload": payload });
+    format!("event: finding.created\nid: {id}\ndata: {data}\n\n")
+}
+
+fn serve(
+    mut connection: TcpStream,
+    answers: &Answers,
+    opened: &mpsc::Sender<TcpStream>,
+) -> io::Result<()> {
+    connection.set_nodelay(true)?;
+    let mut requests = BufReader::new(connection.try_clone()?);
+    loop {
+        let head = read_head(&mut requests)?;
+        let path = head.split(' ').nth(1).unwrap_or_default();
+        if path == EVENTS_PATH {
+            connection.write_all(b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n")?;
+            return opened.send(connection).map_err(io::Error::other);
+        }
+        if path == SLOW.path {
+            thread::sleep(SLOW_DELAY);
+        }
+        let answer = answers.get(path).ok_or(io::ErrorKind::NotFound)?;
+        connection.write_all(answer.as_bytes())?;
+    }
+}
+
+pub(crate) fn read_head(connection: &mut impl BufRead) -> io::Result<String> {
+    let mut head = String::with_capacity(512);
+    while !head.ends_with("\r\n\r\n") {
+        if connection.read_line(&mut head)? == 0 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+    }
+    Ok(head)
+}
+
+fn answers(manifest: String) -> Answers {
+    let fleet: Vec<_> = (1..=FLEET_SIZE).map(resource).collect();
+    let bodies = [
+        (MANIFEST_PATH, manifest),
+        (QUICK.path, resource(FLEET_SIZE).to_string()),
+        (SLOW.path, resource(FLEET_SIZE).to_string()),
+        (FLEET.path, json!({ "resources": fleet }).to_string()),
+    ];
+    Answers::from(bodies.map(|(path, body)| {
+        let head = "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length";
+        (path, format!("{head}: {}\r\n\r\n{body}", body.len()))
+    }))
+}
+
+/// A row with the fields, and so the size, of a real one.
+fn resource(number: usize) -> Value {
+    json!({
+        "canonicalId": format!("vm-{number:016x}"), "resourceName": format!("guest-{number}"),
+        "resourceType": "vm", "technology": "qemu", "monitoringMode": "", "lifecycleState": "",
+        "intentionallyOffline": false, "neverAutoRemediate": false,
+        "maintenanceWindowActive": false, "pendingApprovalCount": 0,
+        "findings": { "total": 0, "critical": 0, "warning": 0, "info": 0 },
+    })
+}
