@@ -4,9 +4,9 @@ use std::io;
 
 use rmcp::model::{
     CallToolRequest, CallToolResult, ClientJsonRpcMessage, ContentBlock, ErrorData, JsonRpcMessage,
-    JsonRpcRequest, RequestId, ServerJsonRpcMessage, ServerResult,
+    JsonRpcRequest, ListToolsResult, RequestId, ServerJsonRpcMessage, ServerResult, Tool,
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 /// rmcp holds structured content as a `Value`, which is slow to build for a large fleet and rounds
@@ -22,6 +22,13 @@ pub(super) fn tool_result(text: String, structured: String) -> CallToolResult {
     result
 }
 
+/// The list crosses rmcp as text too, in the description of a lone tool: copying every schema into
+/// rmcp's own type would be a sixth of the work of a start.
+pub(super) fn tool_list(tools: &[impl Serialize]) -> serde_json::Result<ListToolsResult> {
+    let carrier = Tool::new(UNPARSED, serde_json::to_string(tools)?, Map::new());
+    Ok(ListToolsResult::with_all_items(vec![carrier]))
+}
+
 /// The most that a message with `text` in it takes on the wire, apart from structured content.
 pub(super) fn size_as_sent(text: &str) -> usize {
     const ENVELOPE: usize = 160;
@@ -35,19 +42,20 @@ pub(super) fn size_as_sent(text: &str) -> usize {
 pub(super) fn encode(mut message: ServerJsonRpcMessage) -> io::Result<Vec<u8>> {
     let mut line = Vec::with_capacity(256);
     if let JsonRpcMessage::Response(response) = &mut message
-        && let ServerResult::CallToolResult(result) = &mut response.result
-        && let Some(carrier) = result.structured_content.take()
-        && let Some(structured) = carrier[UNPARSED].as_str()
+        && let Some(unparsed) = take_unparsed(&mut response.result)
     {
-        line.reserve(structured.len() * 9 / 4);
+        line.reserve(unparsed.len() * 9 / 4);
         line.extend(br#"{"jsonrpc":"2.0","id":"#);
         serde_json::to_writer(&mut line, &response.id)?;
         line.extend(br#","result":"#);
-        serde_json::to_writer(&mut line, result)?;
+        serde_json::to_writer(&mut line, &response.result)?;
         line.pop();
-        line.extend(br#","structuredContent":"#);
+        match line.strip_suffix(br#""tools":[]"#) {
+            Some(_) => line.truncate(line.len() - "[]".len()),
+            None => line.extend(br#","structuredContent":"#),
+        }
         // In valid JSON a line break can only be spacing.
-        for piece in structured.split('\n').flat_map(|it| it.split('\r')) {
+        for piece in unparsed.split('\n').flat_map(|it| it.split('\r')) {
             line.extend(piece.as_bytes());
         }
         line.extend(b"}}");
@@ -56,6 +64,16 @@ pub(super) fn encode(mut message: ServerJsonRpcMessage) -> io::Result<Vec<u8>> {
     }
     line.push(b'\n');
     Ok(line)
+}
+
+fn take_unparsed(result: &mut ServerResult) -> Option<String> {
+    match result {
+        ServerResult::CallToolResult(call) => {
+            String::deserialize(call.structured_content.take()?[UNPARSED].take()).ok()
+        }
+        ServerResult::ListToolsResult(list) => Some(list.tools.pop()?.description?.into_owned()),
+        _ => None,
+    }
 }
 
 #[allow(clippy::large_enum_variant, reason = "the large one is the usual one")]

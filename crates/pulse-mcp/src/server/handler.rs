@@ -1,7 +1,6 @@
 //! MCP's methods. rmcp shapes their results for each protocol revision.
 
 use std::{
-    borrow::Cow,
     panic::AssertUnwindSafe,
     sync::{Arc, atomic::Ordering},
 };
@@ -15,7 +14,7 @@ use rmcp::{
 };
 use serde_json::{Map, json};
 
-use super::{Shim, notices::Notices, prompts, resources};
+use super::{Shim, codec, notices::Notices, prompts, resources};
 use crate::{cli::Registry, events};
 
 type Context = RequestContext<RoleServer>;
@@ -113,25 +112,7 @@ impl ServerHandler for Methods {
 
     async fn list_tools(&self, _: Paging, _: Context) -> Answer<ListToolsResult> {
         let offer = self.0.keeper.listed().await;
-        let tools = offer.tools.iter().map(|tool| {
-            let hints = &tool.annotations;
-            let mut listed = Tool::new(
-                tool.name.clone(),
-                Cow::Owned(tool.description.clone()),
-                object(tool.input_schema.clone()),
-            );
-            listed.title = Some(tool.title.clone());
-            listed.output_schema = tool.output_schema.clone().map(object).map(Arc::new);
-            listed.meta = Some(tool.meta.clone().into());
-            listed.with_annotations(
-                ToolAnnotations::new()
-                    .read_only(hints.read_only_hint)
-                    .destructive(hints.destructive_hint)
-                    .idempotent(hints.idempotent_hint)
-                    .open_world(hints.open_world_hint),
-            )
-        });
-        Ok(ListToolsResult::with_all_items(tools.collect()))
+        codec::tool_list(&offer.tools).map_err(|it| ErrorData::internal_error(it.to_string(), None))
     }
 
     async fn call_tool(
