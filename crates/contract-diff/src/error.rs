@@ -9,6 +9,7 @@ pub enum Error {
     NotAContract(String),
     /// A part of a contract or an ignore list has the wrong shape.
     #[error("{place} {problem}")]
+    #[non_exhaustive]
     Malformed {
         /// Where in the document.
         place: String,
@@ -20,6 +21,7 @@ pub enum Error {
     TooDeep,
     /// The two contracts cannot be compared.
     #[error("the old contract is {old} and the new one is {new}; compare two of one kind")]
+    #[non_exhaustive]
     DifferentKinds {
         /// The old contract's kind.
         old: Kind,

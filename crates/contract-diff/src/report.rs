@@ -9,6 +9,7 @@ use crate::IgnoreEntry;
 /// What a change means for callers, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Severity {
     /// Callers are unaffected.
     Compatible,
@@ -78,6 +79,7 @@ impl Diff {
 /// How much a lint problem matters, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Level {
     /// Some clients or modes handle it badly.
     Warning,

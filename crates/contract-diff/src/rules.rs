@@ -68,6 +68,7 @@ pub(crate) use table;
 table! { ENTRY_RULES: Rule;
     TOOL_ADDED = plain("tool-added", Compatible, "A tool is new, or became available.");
     TOOL_REMOVED = plain("tool-removed", Breaking, "A tool is gone, went back to `near-future`, or left Pulse's MCP surface.");
+    NAME_REPEATED = plain("name-repeated", Review, "A new entry has the name of another, so a client may use either.");
     RESOURCE_ADDED = plain("resource-added", Compatible, "A resource or template is new.");
     RESOURCE_REMOVED = plain("resource-removed", Breaking, "A resource or template is gone.");
     PROMPT_ADDED = plain("prompt-added", Compatible, "A prompt is new.");

@@ -3,7 +3,10 @@
 mod entry;
 mod rest;
 
-use std::{cmp::Reverse, collections::HashMap};
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+};
 
 use serde_json::Value;
 
@@ -160,10 +163,23 @@ fn compare_entries(log: &mut Log, old: &Contract<'_>, new: &Contract<'_>) {
             }
         }
     }
+    let mut taken: HashSet<_> = old
+        .entries
+        .iter()
+        .map(|it| (it.prefix(), it.name))
+        .collect();
     for entry in unpaired.into_values().flatten() {
         log.tool = entry.label();
         let (noun, added, _) = presence_rules(entry.role);
-        log.add(added, "", format!("The {noun} is new."));
+        if taken.insert((entry.prefix(), entry.name)) {
+            log.add(added, "", format!("The {noun} is new."));
+        } else {
+            log.add(
+                rules::NAME_REPEATED,
+                "",
+                format!("Another {noun} has this name."),
+            );
+        }
     }
 }
 

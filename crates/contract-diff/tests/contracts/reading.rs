@@ -77,3 +77,11 @@ fn two_kinds_are_not_compared() {
         "the old contract is an admin schema document and the new one is a Pulse manifest; compare two of one kind"
     );
 }
+
+#[test]
+fn a_second_tool_of_one_name_is_no_plain_addition() {
+    let first = json!({"name": "a", "inputSchema": {}});
+    let second = json!({"name": "a", "inputSchema": {"required": ["b"]}});
+    let report = crate::diff(&json!([first]), &json!([first, second]));
+    assert_eq!(crate::lines(&report), ["review name-repeated"]);
+}
