@@ -43,3 +43,5 @@ pub mod tool;
 pub use descriptor::Operation;
 pub use document::Contract;
 pub use i18n::Catalogue;
+/// The version whose `JsonSchema` an [`Operation`] needs.
+pub use schemars;

@@ -46,6 +46,7 @@ pub struct Action {
     /// Where its records are defined.
     pub schema_source: Option<SchemaSource>,
     pub(crate) has_note: bool,
+    pub(crate) of_its_input: fn() -> &'static Action,
     input: LazySchema,
     output: LazySchema,
 }
@@ -131,6 +132,7 @@ impl Action {
             privacy: None,
             schema_source: None,
             has_note: false,
+            of_its_input: T::action,
             input: LazySchema::new(schema_of::<T>),
             output: LazySchema::new(schema_of::<T::Output>),
         }

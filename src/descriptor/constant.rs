@@ -7,8 +7,7 @@ use serde_json::Value;
 /// Declares a unit type that travels as the given string, integer or boolean and reads no other.
 /// A payload holds it in a private `#[builder(skip)]` field.
 macro_rules! constant {
-    ($(#[$doc:meta])* $visibility:vis $name:ident = $value:expr) => {
-        $(#[$doc])*
+    ($visibility:vis $name:ident = $value:expr) => {
         #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
         $visibility struct $name;
 

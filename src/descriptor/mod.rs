@@ -3,25 +3,29 @@
 
 mod access;
 mod action;
+mod annotations;
 mod constant;
 mod domain;
 pub(crate) mod payload;
 mod route;
 pub(crate) mod schema;
+mod secret;
 mod timestamp;
 mod whitelist;
 
 pub use access::{Access, Capability, Flag, Mode, Scope};
 pub use action::{Action, Fulfilment, Operation, Privacy, SchemaSource, Verification};
+pub use annotations::Annotations;
 pub use domain::{Domain, Listing};
 pub use payload::ParseError;
 pub use route::{Availability, Method, Route, RouteSource};
+pub use secret::Secret;
 pub use timestamp::Timestamp;
 
 pub(crate) use action::operation;
 pub(crate) use constant::{constant, constant_schema, expect_constant};
 pub(crate) use domain::OlderKeys;
-pub(crate) use route::placeholders;
+pub(crate) use route::{USUAL_TIME_LIMIT, placeholders};
 pub(crate) use whitelist::whitelist;
 
 /// What a registry's module declares its operations and payloads with.
@@ -30,7 +34,7 @@ pub(crate) mod prelude {
 
     pub(crate) use super::{
         Access, Action, Capability, Domain, Flag, Fulfilment, Method, ParseError, Route, Scope,
-        Timestamp, Verification, constant, operation,
+        Secret, Timestamp, Verification, constant, operation,
         payload::{closed, named_row, open, variants},
         whitelist,
     };

@@ -9,7 +9,7 @@ macro_rules_attribute::attribute_alias! {
         #[::serde_with_macros::skip_serializing_none]
         #[derive(Debug, Clone, PartialEq, ::bon::Builder)]
         #[derive(::serde::Serialize, ::serde::Deserialize, ::schemars::JsonSchema)]
-        #[builder(on(String, into))]
+        #[builder(on(String, into), on(Secret, into))]
         #[serde(rename_all = "camelCase")]
         #[non_exhaustive];
 

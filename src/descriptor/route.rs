@@ -1,8 +1,13 @@
 //! Where an operation is served.
 
+use std::time::Duration;
+
 use percent_encoding::percent_decode_str;
 
 use super::whitelist;
+
+/// The wait for an answer, unless an operation is known to need longer.
+pub(crate) const USUAL_TIME_LIMIT: Duration = Duration::from_secs(30);
 
 whitelist! {
     /// An HTTP method.
@@ -91,7 +96,7 @@ impl Route {
 
     /// Each placeholder with its decoded value, if `path` is one of this route's. A host with a
     /// router has these already.
-    pub fn captures(&self, path: &str) -> Option<Vec<(&'static str, String)>> {
+    pub fn captures(&self, path: &str) -> Option<Vec<(String, String)>> {
         let mut segments = path.split('/');
         let mut captures = Vec::new();
         for expected in self.path.split('/') {
@@ -99,7 +104,7 @@ impl Route {
             match placeholders(expected).next() {
                 Some(name) if !segment.is_empty() => {
                     let value = percent_decode_str(segment).decode_utf8().ok()?;
-                    captures.push((name, value.into_owned()));
+                    captures.push((name.to_owned(), value.into_owned()));
                 }
                 None if segment == expected => {}
                 _ => return None,

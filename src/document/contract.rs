@@ -14,7 +14,6 @@ use crate::{
     registry::{
         self,
         models::{self, ModelResource, ModelTool},
-        texts::action_texts,
     },
 };
 
@@ -85,7 +84,7 @@ impl Contract {
         EN_GB.as_ref().map_err(Drift::clone)
     }
 
-    fn build(
+    pub(super) fn build(
         catalogue: Catalogue,
         actions: impl Iterator<Item = &'static Action>,
         tools: impl Iterator<Item = &'static ModelTool>,
@@ -140,21 +139,6 @@ impl Contract {
         Ok(Self::build(
             catalogue,
             self.actions(),
-            self.model_tools(),
-            self.model_resources(),
-        ))
-    }
-
-    /// These operations and a host's own actions, which `ftl` describes in en-GB.
-    ///
-    /// # Errors
-    /// When the actions' keys and `ftl` do not agree exactly, or a name is taken.
-    pub fn extended(&self, actions: &[&'static Action], ftl: &str) -> Result<Self, Drift> {
-        let catalogue = Catalogue::clone(&self.catalogue).extended([action_texts(actions, ftl)])?;
-        let all = self.actions().chain(actions.iter().copied());
-        Ok(Self::build(
-            catalogue,
-            all,
             self.model_tools(),
             self.model_resources(),
         ))

@@ -4,6 +4,7 @@ mod constants;
 mod context;
 mod contract;
 mod discovery;
+mod extend;
 mod field_shape;
 mod languages;
 mod models;
@@ -15,9 +16,10 @@ mod surface;
 mod tools;
 
 pub use constants::constants;
-pub use context::{ActionFamily, AuthenticatedUser, Context, ExtensionRules, Rollout};
+pub use context::*;
 pub use contract::Contract;
 pub use discovery::Discovery;
+pub use extend::ExtendError;
 pub use field_shape::{FieldShape, Fields};
 pub use languages::Languages;
 pub use models::{

@@ -7,11 +7,10 @@ use serde_with_macros::skip_serializing_none;
 
 use super::{Contract, Description};
 use crate::{
-    descriptor::{Availability, Capability, Flag, Method, Scope},
+    descriptor::{Annotations, Availability, Capability, Flag, Method, Scope},
     i18n::Catalogue,
     registry::models::{
-        self, ModelAnnotations, ModelResource, ModelTool, Ownership, PvoxResultContract,
-        ReviewResult,
+        self, ModelResource, ModelTool, Ownership, PvoxResultContract, ReviewResult,
     },
 };
 
@@ -29,7 +28,7 @@ pub struct ModelToolSummary {
     #[serde(flatten)]
     pub description: Description,
     /// What an MCP client may assume of a call.
-    pub annotations: ModelAnnotations,
+    pub annotations: Annotations,
     /// Scopes that the token must carry.
     #[serde(rename = "requiredOAuthScopes")]
     pub required_oauth_scopes: &'static [Scope],

@@ -13,6 +13,7 @@ use super::{Finding, key};
 
 const MAX_SOURCE_BYTES: usize = 1 << 20;
 const MAX_TEXT_BYTES: usize = 16 << 10;
+const MAX_DIGITS: usize = 15;
 /// Fluent's parser recurses on `{` and `(`, and has no limit of its own.
 const MAX_BRACKETS_PER_ENTRY: usize = 100;
 
@@ -92,8 +93,28 @@ fn past_limit(source: &str) -> Option<String> {
                 "line {number}: a message opens over {MAX_BRACKETS_PER_ENTRY} brackets"
             ));
         }
+        if let Some(literal) = unreadable_literal(line).filter(|_| brackets > 0) {
+            return Some(format!("line {number}: {literal}"));
+        }
     }
     None
+}
+
+/// Fluent panics on these two.
+fn unreadable_literal(line: &str) -> Option<String> {
+    let mut digit_runs = line.split(|c: char| !c.is_ascii_digit());
+    if digit_runs.any(|run| run.len() > MAX_DIGITS) {
+        return Some(format!("a number has over {MAX_DIGITS} digits"));
+    }
+    let cuts_a_character = |escape: &str| {
+        let digits = escape.strip_prefix('u').map(|rest| (rest, 4));
+        let digits = digits.or(escape.strip_prefix('U').map(|rest| (rest, 6)));
+        digits.is_some_and(|(rest, count)| !rest.bytes().take(count).all(|byte| byte.is_ascii()))
+    };
+    let mut escapes = line.split('\\').skip(1);
+    escapes
+        .any(cuts_a_character)
+        .then(|| "a Unicode escape is not hexadecimal".into())
 }
 
 fn begins_entry(line: &str) -> bool {

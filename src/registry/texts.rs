@@ -27,16 +27,23 @@ fn all_texts() -> impl Iterator<Item = Texts<'static>> {
         keys: surface::KEYS.map(String::from).into(),
         ..Texts::default()
     };
-    let actions = (ACTION_SETS.iter()).map(|&(actions, source)| action_texts(actions, source));
+    let actions =
+        (ACTION_SETS.iter()).map(|&(actions, source)| action_texts(actions, source, |_| false));
     actions.chain([surface, super::models::texts(), super::pulse::texts()])
 }
 
-pub(crate) fn action_texts<'a>(actions: &[&Action], source: &'a str) -> Texts<'a> {
+/// Several actions may share a verification or a privacy note, whose key may be `known` already.
+pub(crate) fn action_texts<'a>(
+    actions: &[&Action],
+    source: &'a str,
+    known: impl Fn(&str) -> bool,
+) -> Texts<'a> {
     let shared = |action: &&Action| {
         let verification = action.verification.map(Verification::description_key);
         [verification, action.privacy.map(Privacy::note_key)]
     };
-    let shared: BTreeSet<_> = actions.iter().flat_map(shared).flatten().collect();
+    let mut shared: BTreeSet<_> = actions.iter().flat_map(shared).flatten().collect();
+    shared.retain(|key| !known(key));
     let descriptions = actions.iter().map(|action| action.description_key());
     let notes = actions.iter().filter_map(|action| action.note_key());
     Texts {

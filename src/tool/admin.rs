@@ -2,9 +2,9 @@
 
 use serde_json::{Map, json};
 
-use super::{Annotations, Convention, Dispatch, Endpoint, Tool, describe, portable};
+use super::{Convention, Dispatch, Endpoint, Tool, describe, portable};
 use crate::{
-    descriptor::{Action, Fulfilment, Mode},
+    descriptor::{Action, Annotations, Fulfilment, Mode, USUAL_TIME_LIMIT},
     i18n::Catalogue,
 };
 
@@ -51,6 +51,11 @@ fn build(action: &Action, description: &str) -> Result<Tool, String> {
         "availability": route.availability(),
         "route": { "method": route.method, "path": route.path },
         "access": access,
+        "fulfilment": match action.fulfilment {
+            Fulfilment::Request => "request",
+            Fulfilment::Local(_) => "local",
+            Fulfilment::Host => "host",
+        },
     });
     if route
         .path_parameters()
@@ -87,7 +92,7 @@ fn dispatch(action: &Action) -> Result<Dispatch, String> {
             route.method,
             route.path,
             route.path_parameters(),
-            Endpoint::USUAL_TIME_LIMIT,
+            USUAL_TIME_LIMIT,
         )?),
     })
 }

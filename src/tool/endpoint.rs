@@ -18,9 +18,6 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    /// The wait for an answer, unless a tool is known to need longer.
-    pub(crate) const USUAL_TIME_LIMIT: Duration = Duration::from_secs(30);
-
     pub(crate) fn new<'a>(
         convention: Convention,
         method: Method,

@@ -22,9 +22,9 @@ use crate::descriptor::{Method, Operation};
 /// # Errors
 /// When an input is missing, unknown, of the wrong type, given twice with different values or
 /// given in the wrong part of the request, and when the body is no JSON object.
-pub fn read_input<T: Operation>(
-    path_parameters: &[(impl AsRef<str>, impl AsRef<str>)],
-    query: &[(impl AsRef<str>, impl AsRef<str>)],
+pub fn read_input<T: Operation, Text: AsRef<str>>(
+    path_parameters: &[(Text, Text)],
+    query: &[(Text, Text)],
     body: &[u8],
 ) -> Result<T, ArgumentError> {
     let route = T::action().route;
@@ -99,8 +99,22 @@ fn set_once(fields: &mut Map<String, Value>, name: &str, value: &str) -> Result<
 fn typed<T: Operation>(fields: Map<String, Value>, shape: Shape<'_>) -> Result<T, ArgumentError> {
     let mut input = Value::Object(fields);
     shape.coerce(&mut input);
-    serde_path_to_error::deserialize(input).map_err(|error| match error.path().iter().len() {
-        0 => ArgumentError::of_input(error.inner()),
-        _ => ArgumentError::new(&error.path().to_string(), error.inner()),
+    serde_path_to_error::deserialize(input).map_err(|error| {
+        let problem = without_value(error.inner().to_string());
+        match error.path().iter().len() {
+            0 => ArgumentError::of_input(problem),
+            _ => ArgumentError::new(&error.path().to_string(), problem),
+        }
     })
+}
+
+/// serde quotes a value of the wrong type, which may be a secret in the wrong place.
+fn without_value(message: String) -> String {
+    let quoting = ["invalid type", "invalid value", "unknown variant"];
+    match message.rsplit_once(", expected ") {
+        Some((found, expected)) if quoting.iter().any(|start| found.starts_with(start)) => {
+            format!("expected {expected}")
+        }
+        _ => message,
+    }
 }

@@ -8,11 +8,12 @@
 mod admin;
 mod coerce;
 mod convention;
-pub(crate) mod describe;
+mod describe;
 mod endpoint;
 mod input;
 mod model;
-pub(crate) mod portable;
+mod portable;
+pub mod pulse;
 mod request;
 mod view;
 
@@ -20,6 +21,6 @@ pub use admin::Unportable;
 pub use endpoint::Endpoint;
 pub use input::read_input;
 pub use request::{ArgumentError, RequestParts};
-pub use view::{Annotations, Dispatch, Tool};
+pub use view::{Dispatch, Tool};
 
-pub(crate) use convention::{Convention, RESERVED};
+use convention::{Convention, RESERVED};

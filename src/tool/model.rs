@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Annotations, Dispatch, Tool, Unportable, describe, portable};
+use super::{Dispatch, Tool, Unportable, describe, portable};
 use crate::{
     i18n::Catalogue,
     registry::models::{DOMAIN, ModelTool},
@@ -30,12 +30,7 @@ impl Tool {
             description: describe::paragraph(&[&description, &input.rule]),
             input_schema: input.schema,
             output_schema: portable::output(tool.output_schema().clone()),
-            annotations: Annotations {
-                read_only_hint: annotations.read_only_hint,
-                destructive_hint: annotations.destructive_hint,
-                idempotent_hint: annotations.idempotent_hint,
-                open_world_hint: annotations.open_world_hint,
-            },
+            annotations,
             meta,
             category: DOMAIN.name.to_owned(),
             scopes: access

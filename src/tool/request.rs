@@ -1,10 +1,14 @@
 //! From arguments to a request.
 
 use percent_encoding::{percent_decode_str, utf8_percent_encode};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{Convention, RESERVED, coerce::Shape};
-use crate::descriptor::{Method, Operation};
+use crate::{
+    descriptor::{Method, Operation, Route},
+    registry::pulse::PulseInput,
+};
 
 /// An HTTP request, without an origin or headers.
 #[derive(Debug, Clone, PartialEq)]
@@ -61,14 +65,40 @@ impl RequestParts {
     /// When a path parameter is absent or empty, or is `.` or `..`, alone or between slashes.
     pub fn of<T: Operation>(input: &T) -> Result<Self, ArgumentError> {
         let action = T::action();
-        let arguments = serde_json::to_value(input).map_err(ArgumentError::of_input)?;
-        let bindings = action.route.path_parameters();
-        let (method, template) = (action.route.method, action.route.path);
-        let schema = action.input_schema();
-        Self::from_arguments(
+        Self::typed(
             Convention::Admin,
-            method,
-            template,
+            action.route,
+            action.input_schema(),
+            input,
+        )
+    }
+
+    /// The request that carries `input` to Pulse.
+    ///
+    /// # Errors
+    /// As [`Self::of`].
+    pub fn of_pulse<T: PulseInput>(input: &T) -> Result<Self, ArgumentError> {
+        let capability = T::capability();
+        Self::typed(
+            Convention::Pulse,
+            capability.route,
+            capability.input_schema(),
+            input,
+        )
+    }
+
+    fn typed(
+        convention: Convention,
+        route: Route,
+        schema: &Value,
+        input: &impl Serialize,
+    ) -> Result<Self, ArgumentError> {
+        let arguments = serde_json::to_value(input).map_err(ArgumentError::of_input)?;
+        let bindings = route.path_parameters();
+        Self::from_arguments(
+            convention,
+            route.method,
+            route.path,
             bindings,
             schema,
             arguments,

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{ArgumentError, Endpoint, RequestParts};
+use crate::descriptor::Annotations;
 
 /// A tool of any registry or manifest. It serialises as an entry of `tools/list`, with schemas
 /// that every common client and model API accepts.
@@ -48,32 +49,6 @@ pub enum Dispatch {
     Local(Value),
     /// Only the host can carry it out.
     Host,
-}
-
-/// MCP's hints on what calling a tool may do.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Annotations {
-    /// It changes nothing.
-    pub read_only_hint: bool,
-    /// It may overwrite or delete.
-    pub destructive_hint: bool,
-    /// Calling it twice is the same as once.
-    pub idempotent_hint: bool,
-    /// It reaches things beyond its own server.
-    pub open_world_hint: bool,
-}
-
-impl Annotations {
-    pub(crate) fn new(only_reads: bool, destroys: bool) -> Self {
-        Self {
-            read_only_hint: only_reads,
-            destructive_hint: destroys,
-            idempotent_hint: only_reads,
-            open_world_hint: true,
-        }
-    }
 }
 
 impl Tool {

@@ -160,3 +160,15 @@ fn model_tools() {
         &table(["Tool", "Mode", "Capability"], rows),
     );
 }
+
+#[test]
+fn model_resources() {
+    let rows = models::RESOURCES
+        .iter()
+        .map(|one| [code([one.uri_template]), one.mime_type.into()]);
+    check(
+        "docs/contract.md",
+        "model-resources",
+        &table(["Resource template", "Type"], rows),
+    );
+}

@@ -138,7 +138,12 @@ fn upload() -> ResolveModelRequest {
     ResolveModelRequest::builder()
         .request(ModelRequest::builder().query("lamp").build())
         .idempotency_key("key-1")
-        .upload((file.build(), rights.build()))
+        .upload(
+            Upload::builder()
+                .file(file.build())
+                .rights(rights.build())
+                .build(),
+        )
         .build()
 }
 

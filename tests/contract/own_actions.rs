@@ -2,7 +2,8 @@
 
 use mcp_admin_contracts::{
     Operation,
-    descriptor::{Access, Action, Domain, Flag, Route, Scope},
+    descriptor::{Access, Action, Domain, Flag, Route, Scope, Verification},
+    document::ExtendError,
     i18n::Finding,
     registry::feature_flags::GET_FEATURE_FLAG,
 };
@@ -88,12 +89,9 @@ fn an_own_input_survives_the_wire() {
 
 #[test]
 fn an_own_action_needs_a_description_and_a_free_name() {
-    let findings = |action| {
-        contract()
-            .extended(&[action], "")
-            .unwrap_err()
-            .findings()
-            .to_vec()
+    let findings = |action| match contract().extended(&[action], "") {
+        Err(ExtendError::Drift(drift)) => drift.findings().to_vec(),
+        other => panic!("{other:?}"),
     };
     assert_eq!(
         findings(&PURGE),
@@ -101,4 +99,47 @@ fn an_own_action_needs_a_description_and_a_free_name() {
     );
     let taken = GET_FEATURE_FLAG.description_key();
     assert_eq!(findings(&GET_FEATURE_FLAG), [Finding::DuplicateKey(taken)]);
+}
+
+/// An action at `path`, with the input `name` and a built-in verification.
+macro_rules! action_at {
+    ($path:literal) => {{
+        #[derive(Serialize, Deserialize, JsonSchema)]
+        struct Warm {
+            name: String,
+        }
+
+        impl Operation for Warm {
+            type Output = Purged;
+
+            fn action() -> &'static Action {
+                static WARM: Action =
+                    Action::of::<Warm>("warm", &DOMAIN, Route::post($path), &ACCESS)
+                        .verified_by(&Verification::new("tokenAdjustment", "/api/a", &[]));
+                &WARM
+            }
+        }
+
+        Warm::action()
+    }};
+}
+
+#[test]
+fn a_declaration_that_contradicts_itself_is_refused() {
+    static BORROWED: Action = Action::of::<Purge>("warm", &DOMAIN, Route::post("/a"), &ACCESS);
+    let extend = |action| {
+        contract().extended(
+            &[action],
+            "mcpAdminContracts-action-warm-description = Warm.",
+        )
+    };
+    assert!(extend(action_at!("/api/{name}")).is_ok());
+    for (action, cause) in [
+        (action_at!("/api/{nmae}"), "no input fills {nmae}"),
+        (action_at!("/api/{name}.json"), "not a whole segment"),
+        (&BORROWED, "belongs to purgeCache"),
+    ] {
+        let error = extend(action).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
 }

@@ -3,11 +3,14 @@
 use mcp_admin_contracts::{
     Catalogue,
     registry::pulse::{
-        CAPABILITIES, Input, Manifest, ManifestError, Surface,
+        CAPABILITIES, PulseInput,
         findings::{IncludeResolved, ListFindings},
         nodes::{AddNode, NodeSettings, NodeType},
     },
-    tool::{Dispatch, Tool},
+    tool::{
+        Dispatch, RequestParts, Tool,
+        pulse::{Manifest, ManifestError, Offering},
+    },
 };
 use serde_json::{Value, json};
 
@@ -17,18 +20,22 @@ fn built_in() -> Value {
     serde_json::to_value(Manifest::built_in().unwrap()).unwrap()
 }
 
-pub(crate) fn surface(manifest: &Value) -> Surface {
+pub(crate) fn offering(manifest: &Value) -> Offering {
     Manifest::from_json(&manifest.to_string())
         .unwrap()
-        .surface()
+        .offering()
 }
 
-fn tool<'a>(surface: &'a Surface, name: &str) -> &'a Tool {
-    surface.tools.iter().find(|tool| tool.name == name).unwrap()
+fn tool<'a>(offering: &'a Offering, name: &str) -> &'a Tool {
+    offering
+        .tools
+        .iter()
+        .find(|tool| tool.name == name)
+        .unwrap()
 }
 
-fn names(surface: &Surface) -> Vec<&str> {
-    surface.tools.iter().map(|it| it.name.as_str()).collect()
+fn names(offering: &Offering) -> Vec<&str> {
+    offering.tools.iter().map(|it| it.name.as_str()).collect()
 }
 
 fn shared(name: &str) -> Value {
@@ -38,23 +45,26 @@ fn shared(name: &str) -> Value {
 
 #[test]
 fn the_built_in_manifest_offers_every_capability_portably() {
-    let surface = surface(&built_in());
+    let offering = offering(&built_in());
     assert_eq!(
-        names(&surface),
+        names(&offering),
         Vec::from_iter(CAPABILITIES.iter().map(|it| it.name))
     );
     assert_eq!(
         (
-            surface.tools.len(),
-            surface.prompts.len(),
-            surface.warnings.len()
+            offering.tools.len(),
+            offering.prompts.len(),
+            offering.warnings.len()
         ),
         (23, 4, 0)
     );
-    assert_portable(&surface.tools);
+    assert_portable(&offering.tools);
     let key = "mcpAdminContracts.pulseTool.discoverLan.title";
     assert_eq!(Catalogue::en_gb().unwrap().get(key), Some("Discover LAN"));
-    insta::assert_snapshot!(format!("{:#}", json!(tool(&surface, "set_operator_state"))));
+    insta::assert_snapshot!(format!(
+        "{:#}",
+        json!(tool(&offering, "set_operator_state"))
+    ));
 }
 
 #[test]
@@ -70,7 +80,7 @@ fn a_typed_input_makes_its_request_and_fits_its_schema() {
         .host("h")
         .settings(settings)
         .build();
-    let body = node.request().unwrap().body.unwrap();
+    let body = RequestParts::of_pulse(&node).unwrap().body.unwrap();
     let expected = json!({ "type": "pve", "name": "n", "host": "h", "user": "u", "password": "p", "verifySSL": false });
     assert_eq!(body, expected);
     assert_eq!(
@@ -86,15 +96,15 @@ fn a_typed_input_makes_its_request_and_fits_its_schema() {
         .limit(5)
         .build();
     assert_eq!(
-        findings.request().unwrap().target(),
+        RequestParts::of_pulse(&findings).unwrap().target(),
         "/api/ai/patrol/findings?include_resolved=1&limit=5"
     );
 }
 
 #[test]
 fn slow_tools_get_the_time_that_pulse_may_take() {
-    let surface = surface(&built_in());
-    let seconds = |name| match &tool(&surface, name).dispatch {
+    let offering = offering(&built_in());
+    let seconds = |name| match &tool(&offering, name).dispatch {
         Dispatch::Request(endpoint) => endpoint.time_limit().as_secs(),
         other => panic!("{other:?}"),
     };
@@ -108,7 +118,7 @@ fn slow_tools_get_the_time_that_pulse_may_take() {
 fn traps_join_only_the_tool_of_the_same_name_and_route() {
     let findings = |path, schema: Value| {
         let capability = json!({ "name": "list_findings", "method": "GET", "path": path, "inputSchema": schema });
-        surface(&json!({ "capabilities": [capability] }))
+        offering(&json!({ "capabilities": [capability] }))
             .tools
             .remove(0)
     };
@@ -139,15 +149,15 @@ fn a_malformed_capability_costs_only_its_own_tool() {
         { "name": "bad_schema", "method": "GET", "path": "/a", "inputSchema": "yes" },
         { "name": "stream", "method": "GET", "path": "/a", "responseShape": "text/event-stream" },
     ]});
-    let surface = surface(&manifest);
+    let offering = offering(&manifest);
     assert_eq!(
-        (names(&surface), surface.warnings.len()),
+        (names(&offering), offering.warnings.len()),
         (vec!["bare_post"], 6)
     );
     insta::assert_snapshot!(format!(
         "{:#}\n{}",
-        json!(surface.tools),
-        surface.warnings.join("\n")
+        json!(offering.tools),
+        offering.warnings.join("\n")
     ));
 }
 
@@ -207,7 +217,7 @@ fn the_surface_contract_decides_what_is_offered() {
     ] {
         let mut manifest = built_in();
         manifest.pointer_mut(part).unwrap()[member] = value.clone();
-        let offered = surface(&manifest);
+        let offered = offering(&manifest);
         let found = (
             offered.tools.len(),
             offered.prompts.len(),
@@ -265,13 +275,13 @@ fn every_release_gives_portable_tools() {
         ("history/manifest-6.0.0.json", 23, 4),
         ("history/manifest-6.0.0-rc.5.json", 13, 3),
     ] {
-        let surface = surface(&shared(file));
+        let offering = offering(&shared(file));
         let found = (
-            surface.tools.len(),
-            surface.prompts.len(),
-            surface.warnings.len(),
+            offering.tools.len(),
+            offering.prompts.len(),
+            offering.warnings.len(),
         );
         assert_eq!(found, (tools, prompts, 0), "{file}");
-        assert_portable(&surface.tools);
+        assert_portable(&offering.tools);
     }
 }

@@ -16,8 +16,9 @@ use proptest::prelude::*;
 use crate::{samples::over_the_wire, support::seeded};
 
 fn read<T: Operation>(query: &str, body: &str) -> Result<T, String> {
-    let query: Vec<_> = form_urlencoded::parse(query.as_bytes()).collect();
-    read_input(&[("key", "beta")], &query, body.as_bytes()).map_err(|error| error.to_string())
+    let query: Vec<_> = url::form_urlencoded::parse(query.as_bytes()).collect();
+    read_input(&[("key".into(), "beta".into())], &query, body.as_bytes())
+        .map_err(|error| error.to_string())
 }
 
 #[test]
@@ -46,6 +47,7 @@ fn a_confirmation_token_stays_out_of_the_url() {
         .scope(RuleScope::Global)
         .destructive_confirmation_token("secret")
         .build();
+    assert!(!format!("{input:?}").contains("secret"));
     assert_eq!(RequestParts::of(&input).unwrap_err().argument, "ruleId");
 
     input.rule_id = Some("r1".into());
@@ -70,7 +72,7 @@ fn a_route_captures_only_its_own_paths() {
     let captures = |path| GET_FEATURE_FLAG.route.captures(path);
     assert_eq!(
         captures("/api/mcp/feature-flags/a%20b"),
-        Some(vec![("key", "a b".into())])
+        Some(vec![("key".into(), "a b".into())])
     );
     for other in [
         "/api/mcp/feature-flags",
@@ -98,6 +100,7 @@ fn a_bad_request_is_refused_with_its_cause() {
         entries("packetType=feedback-review-packet&window=last-7-days&severity=5"),
         entries("window=last-7-days"),
         entries(""),
+        entries("packetType=hunter2"),
         update("defaultValue=on", ""),
         update("", r#"{"flagKey":"other"}"#),
         update("", r#"{"enabled":true}"#),

@@ -6,7 +6,7 @@ use mcp_admin_contracts::{
         self, PositiveSubunits, Sequence, Subunits,
         analytics::{AnalyticsDimension, AnalyticsMetric, AnalyticsPreset},
         capabilities::{CapabilityKey, RuleKey, RuleScope},
-        feedback::RecordId,
+        feedback::{Label, RecordId},
         token_reporting::{GetAdminTokenTrends, Window},
     },
 };
@@ -58,6 +58,13 @@ fn timestamps_and_record_ids_are_strict() {
         "3f2b8c1e",
     ] {
         assert!(bad.parse::<RecordId>().is_err(), "{bad}");
+    }
+}
+
+#[test]
+fn a_label_has_no_room_for_a_sentence() {
+    for bad in ["", "-1", "I am Bob", "bob@example.com", &"a".repeat(129)] {
+        assert!(from_value::<Label>(json!(bad)).is_err(), "{bad}");
     }
 }
 

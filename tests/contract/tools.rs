@@ -1,13 +1,13 @@
 //! The MCP view: portable schemas, and requests that stay below their base URL.
 
 use contract_diff::{Contract, Format, Level, lint};
-use mcp_admin_contracts::{registry::pulse::Surface, tool::Tool};
+use mcp_admin_contracts::tool::{Tool, pulse::Offering};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use url::Url;
 
 use crate::{
-    pulse::surface,
+    pulse::offering,
     support::{contract, faults, seeded},
 };
 
@@ -22,13 +22,13 @@ pub(crate) fn assert_portable(tools: &[Tool]) {
     );
 }
 
-fn offering(path: &str, input: Value, output: Value) -> Surface {
+fn capability(path: &str, input: Value, output: Value) -> Offering {
     let capability = json!({ "name": "t", "method": "POST", "path": path, "inputSchema": input, "outputSchema": output });
-    surface(&json!({ "capabilities": [capability] }))
+    offering(&json!({ "capabilities": [capability] }))
 }
 
-fn taking(input: Value) -> Surface {
-    offering("/t", input, Value::Null)
+fn taking(input: Value) -> Offering {
+    capability("/t", input, Value::Null)
 }
 
 #[test]
@@ -175,7 +175,7 @@ fn an_output_loses_its_bounds_and_so_refuses_nothing_new() {
         "either": { "oneOf": [{ "maximum": 0 }, { "minimum": 1 }] },
         "plain": { "not": { "pattern": "@" } },
     }});
-    let schema = offering("/t", Value::Null, output)
+    let schema = capability("/t", Value::Null, output)
         .tools
         .remove(0)
         .output_schema
@@ -189,7 +189,7 @@ fn an_output_loses_its_bounds_and_so_refuses_nothing_new() {
     );
     assert_eq!(faults(&schema, &json!({ "minimum": "a" })).len(), 1);
     assert_eq!(
-        offering("/t", Value::Null, json!({ "type": "array" })).tools[0].output_schema,
+        capability("/t", Value::Null, json!({ "type": "array" })).tools[0].output_schema,
         None
     );
 }
@@ -241,14 +241,14 @@ proptest! {
 
     #[test]
     fn whatever_the_schema_a_listed_tool_is_portable(schema in any_schema()) {
-        let offered = offering("/t/{id}", schema.clone(), schema);
+        let offered = capability("/t/{id}", schema.clone(), schema);
         prop_assert_eq!(offered.tools.len() + offered.warnings.len(), 1);
         assert_portable(&offered.tools);
     }
 
     #[test]
     fn no_argument_leaves_its_segment(id in PIECES) {
-        let tool = offering("/nodes/{id}/test", Value::Null, Value::Null).tools.remove(0);
+        let tool = capability("/nodes/{id}/test", Value::Null, Value::Null).tools.remove(0);
         if let Ok(request) = tool.request(json!({ "id": id })) {
             let url = Url::parse(&format!("http://pulse.example{}", request.target())).unwrap();
             let segments: Vec<_> = url.path_segments().unwrap().collect();
@@ -263,7 +263,7 @@ proptest! {
         path in r"/?(/|\.|\{id\}|\{id\}|a|a|@|:|%2|\\|\?){0,6}",
         id in PIECES,
     ) {
-        let offered = offering(&path, Value::Null, Value::Null);
+        let offered = capability(&path, Value::Null, Value::Null);
         for request in offered.tools.iter().flat_map(|tool| tool.request(json!({ "id": id }))) {
             let url = resolved("http://pulse.example/sub", &request.target());
             prop_assert!(url.as_str().starts_with("http://pulse.example/sub/"), "{}", url);

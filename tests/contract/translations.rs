@@ -6,7 +6,9 @@ use mcp_admin_contracts::{
     i18n::{Drift, Finding},
 };
 
-use crate::support::contract;
+use proptest::prelude::*;
+
+use crate::support::{contract, seeded};
 
 const KEY: &str = "mcpAdminContracts.action.listFeatureFlags.description";
 const ID: &str = "mcpAdminContracts-action-listFeatureFlags-description";
@@ -88,6 +90,11 @@ fn a_fluent_error_or_a_source_past_a_limit_is_refused() {
         (format!("{ID} = {{\n{}", "F(\n".repeat(100_000)), "brackets"),
         (format!("{ID} = {}", "a".repeat(20_000)), "16384 bytes"),
         ("#".repeat(2 << 20), "1048576 bytes"),
+        (r#"a = { "\u00é" }"#.into(), "escape"),
+        (
+            "a = { 1.000000000000000000000000 ->\n [one] A\n *[other] B\n}".into(),
+            "digits",
+        ),
         (doubling + "m40 = x", "placeables"),
     ] {
         let error = french(&source).unwrap_err().to_string();
@@ -122,4 +129,19 @@ fn a_language_falls_back_to_its_wider_one_and_then_to_en_gb() {
         languages.negotiate("fr-CA").catalogue().get(OTHER_KEY),
         Some("Site.")
     );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, ..seeded() })]
+
+    #[test]
+    fn any_source_gives_a_catalogue_or_a_finding(
+        opening in r#"(\{ |\{ "|\{ -t\(n: |\{ -?[0-9]{1,16}(\.[0-9]{0,16})? ->\n \[one\] A\n \*\[)?"#,
+        rest in r#"([{}()\[\]*"é😀.=#: -]|\\[uU]?|\r?\n|->|0|00|other\] B\n\}|F|a|-t){0,12}"#,
+    ) {
+        match french(&format!("-t = {{ $n }}\n{ID} = {opening}{rest}")) {
+            Ok(catalogue) => prop_assert!(catalogue.get(KEY).is_some()),
+            Err(drift) => prop_assert!(!drift.findings().is_empty()),
+        }
+    }
 }

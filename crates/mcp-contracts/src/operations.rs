@@ -5,11 +5,15 @@ use mcp_admin_contracts::{
     Catalogue,
     descriptor::{Availability, Capability, Flag, Listing, Method, Mode, Route, Scope},
     registry::{self, models, pulse},
+    tool::pulse::Manifest,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::suggest;
+
+/// The one domain under which Pulse's tools are listed.
+pub(crate) const PULSE: &str = "pulse";
 
 /// What `list`, `show` and `validate` know of an operation.
 #[derive(Serialize)]
@@ -47,7 +51,7 @@ pub(crate) fn all() -> Result<Vec<Operation>> {
         let schemas = (tool.input_schema(), tool.output_schema());
         Operation::admin(tool.listing(), models::ROUTE, tool.description, schemas)
     });
-    let served = pulse::Manifest::built_in()?.surface().tools;
+    let served = Manifest::built_in()?.offering().tools;
     let pulse = pulse::CAPABILITIES.iter().map(|capability| {
         let tool = served.iter().find(|tool| tool.name == capability.name);
         let output = tool.and_then(|tool| tool.output_schema.clone());
@@ -99,7 +103,7 @@ impl Operation {
     ) -> Self {
         Self {
             name: capability.name,
-            domain: "pulse",
+            domain: PULSE,
             description,
             method: capability.route.method,
             path: capability.route.path,

@@ -3,7 +3,7 @@
 use anyhow::{Error, anyhow};
 
 /// Below this likeness, a suggestion would mislead.
-const MIN_LIKENESS: f64 = 0.4;
+const MIN_LIKENESS: f64 = 0.5;
 
 /// Says that `name` is no `kind`, and which of `known` is nearest.
 pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {

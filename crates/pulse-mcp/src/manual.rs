@@ -8,8 +8,9 @@ use mcp_admin_contracts::{
     descriptor::Fulfilment,
     registry::{
         self,
-        pulse::{CAPABILITIES, Manifest, SCOPES},
+        pulse::{CAPABILITIES, SCOPES},
     },
+    tool::pulse::Manifest,
 };
 
 use crate::{
@@ -106,7 +107,7 @@ fn tools_and_scopes() {
 
 #[test]
 fn prompts() {
-    let prompts = Manifest::built_in().unwrap().surface().prompts;
+    let prompts = Manifest::built_in().unwrap().offering().prompts;
     let rows = prompts.into_iter().map(|it| {
         let arguments = codes(it.arguments.iter().map(|it| &it.name));
         [code(it.name), arguments, it.description]

@@ -127,5 +127,5 @@ pub struct RollbackAsset {
     /// The channel to change.
     pub runtime_channel: String,
     /// A token for this rollback, from `/api/ops/destructive-confirmations`.
-    pub destructive_confirmation_token: String,
+    pub destructive_confirmation_token: Secret,
 }

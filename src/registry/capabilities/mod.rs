@@ -128,7 +128,7 @@ pub struct UnassignCapability {
     /// The rule's id, if you know it. Without it the host looks the rule up first.
     pub rule_id: Option<String>,
     /// A token for this deletion, from `/api/ops/destructive-confirmations`.
-    pub destructive_confirmation_token: String,
+    pub destructive_confirmation_token: Secret,
 }
 
 /// The outcome of a deletion.

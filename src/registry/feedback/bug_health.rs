@@ -2,8 +2,8 @@
 
 use super::{
     Backend, CounterCode, DiagnosticError, FeedbackCountBucket, FrameRate, FrameTime, Intent,
-    IssueType, Label, MAX_COUNT, Rating, Renderer, RendererFeature, ReportType, Reports, Surface,
-    Viewport, absent_when_zero, read, with_report_header,
+    IssueType, Label, MAX_COUNT, Rating, Renderer, RendererFeature, ReportType, Surface, Viewport,
+    absent_when_zero, read, reports, with_report_header,
 };
 use crate::descriptor::prelude::*;
 
@@ -48,8 +48,10 @@ pub struct GetFeedbackBugHealth {
     pub window: BugHealthWindow,
 }
 
-/// Up to a week of hourly bug reports.
-pub type BugHealth = Reports<BugHealthWindow, FeedbackHourlyBugReport, 168>;
+reports! {
+    /// Up to a week of hourly bug reports.
+    BugHealth, BugHealthMetadata: 168 of FeedbackHourlyBugReport, in BugHealthWindow
+}
 
 /// The bugs reported in one hour, as counts.
 #[apply(with_report_header!)]

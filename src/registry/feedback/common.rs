@@ -2,15 +2,11 @@
 
 use std::{fmt, str::FromStr};
 
-use schemars::{Schema, json_schema};
-use serde::{Deserialize, Serialize};
+use schemars::Schema;
 use serde_json::{Map, Value, json};
 
 use super::{MAX_CURSOR_LENGTH, MAX_PAGE_SIZE, SCHEMA_CONTRACT_VERSION};
-use crate::descriptor::{
-    payload::{inline_schema, travels_as_text},
-    prelude::*,
-};
+use crate::descriptor::{payload::travels_as_text, prelude::*};
 
 pub(super) const MAX_COUNT: u32 = 1_000_000_000;
 pub(super) const MAX_REVISION: u32 = 1_000_000;
@@ -53,14 +49,34 @@ travels_as_text!(RecordId, {
     "pattern": "^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$"
 });
 
-/// The name of a build, a release or an asset set. Its schema leaves no room for a sentence.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Label(pub String);
+/// The name of a build, a release or an asset set, which leaves no room for a sentence.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Label(String);
 
-inline_schema!(
-    Label,
-    json_schema!({ "type": "string", "minLength": 1, "maxLength": 128, "pattern": LABEL })
-);
+const MAX_LABEL_LENGTH: usize = 128;
+
+impl FromStr for Label {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let is_plain = |c: char| c.is_ascii_alphanumeric();
+        let fits = text.chars().all(|c| is_plain(c) || "._:-".contains(c));
+        if fits && text.starts_with(is_plain) && text.len() <= MAX_LABEL_LENGTH {
+            Ok(Self(text.to_owned()))
+        } else {
+            let expected = format!("at most {MAX_LABEL_LENGTH} characters that match {LABEL}");
+            Err(ParseError::expected(expected))
+        }
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+travels_as_text!(Label, { "minLength": 1, "maxLength": MAX_LABEL_LENGTH, "pattern": LABEL });
 
 pub(super) fn cursor(schema: &mut Schema) {
     schema.insert("minLength".into(), 1.into());
@@ -129,7 +145,38 @@ macro_rules! with_report_header {
     };
 }
 
-pub(super) use {with_paging, with_report_header};
+/// Declares a reply of materialised reports. A generic type would make its limit part of its name.
+macro_rules! reports {
+    ($(#[$doc:meta])+ $name:ident, $metadata:ident: $most:literal of $report:ty, in $window:ty) => {
+        $(#[$doc])+
+        #[apply(closed!)]
+        pub struct $name {
+            /// The period that was read.
+            pub metadata: $metadata,
+            /// The reports that exist for it. A missing one was not made, which does not mean zero.
+            #[schemars(length(max = $most))]
+            pub reports: Vec<$report>,
+        }
+
+        /// The period of a list of reports.
+        #[apply(closed!)]
+        pub struct $metadata {
+            /// The period that was asked for.
+            pub window: $window,
+            /// Its first instant.
+            pub window_start: Timestamp,
+            /// The first instant after it.
+            pub window_end: Timestamp,
+            /// When this reply was made.
+            pub generated_at: Timestamp,
+            /// How many reports are returned.
+            #[schemars(range(max = $most))]
+            pub returned_count: u32,
+        }
+    };
+}
+
+pub(super) use {reports, with_paging, with_report_header};
 
 /// A class and its count. In a distribution, no id stands twice.
 #[apply(closed!)]
@@ -139,32 +186,6 @@ pub struct FeedbackCountBucket<Id> {
     /// How many fell in it.
     #[schemars(range(max = MAX_COUNT))]
     pub count: u32,
-}
-
-/// The materialised reports of one period.
-#[apply(closed!)]
-pub struct Reports<Window, Report, const MAX: u32> {
-    /// The period that was read.
-    pub metadata: ReportsMetadata<Window, MAX>,
-    /// The reports that exist for it. A missing one was not made, which does not mean zero.
-    #[schemars(length(max = MAX))]
-    pub reports: Vec<Report>,
-}
-
-/// The period of a list of reports.
-#[apply(closed!)]
-pub struct ReportsMetadata<Window, const MAX: u32> {
-    /// The period that was asked for.
-    pub window: Window,
-    /// Its first instant.
-    pub window_start: Timestamp,
-    /// The first instant after it.
-    pub window_end: Timestamp,
-    /// When this reply was made.
-    pub generated_at: Timestamp,
-    /// How many reports are returned.
-    #[schemars(range(max = MAX))]
-    pub returned_count: u32,
 }
 
 /// One page of records.

@@ -85,14 +85,8 @@ whitelist! {
 
 constant!(Kind = "feedback-game-diagnostics");
 constant!(Given = true);
-constant! {
-    /// The contract under which the generator collects diagnostics.
-    pub GeneratorProvenance = "generator.renderer-diagnostics.v1"
-}
-constant! {
-    /// The contract under which the GPU demo collects diagnostics.
-    pub GpuDemoProvenance = "gpu-demo.renderer-diagnostics.v1"
-}
+constant!(GeneratorProvenance = "generator.renderer-diagnostics.v1");
+constant!(GpuDemoProvenance = "gpu-demo.renderer-diagnostics.v1");
 
 /// Diagnostics from a surface that collects them.
 #[apply(variants!)]
@@ -100,50 +94,57 @@ constant! {
 pub enum GameDiagnostics {
     /// From the generator.
     #[serde(rename = "site.generator")]
-    Generator(Diagnostics<GeneratorProvenance>),
+    Generator(GeneratorDiagnostics),
     /// From the GPU demo.
     #[serde(rename = "site.gpu-demo")]
-    GpuDemo(Diagnostics<GpuDemoProvenance>),
+    GpuDemo(GpuDemoDiagnostics),
 }
 
-/// Coarse facts about a renderer.
-#[apply(closed!)]
-pub struct Diagnostics<Provenance: Default> {
-    /// The kind of record.
-    #[builder(skip)]
-    r#type: Kind,
-    /// The version of this record's form.
-    #[builder(skip)]
-    version: RecordVersion,
-    /// Always true: diagnostics exist only with the sender's consent.
-    #[builder(skip)]
-    consent_confirmed: Given,
-    /// The contract under which they were collected.
-    #[builder(skip)]
-    provenance_contract_id: Provenance,
-    /// The graphics interface in use.
-    pub renderer: Renderer,
-    /// Where rendering ran.
-    pub backend: Backend,
-    /// The rough size of the screen.
-    pub viewport_bucket: Viewport,
-    /// The rough frames per second.
-    pub frame_rate_bucket: FrameRate,
-    /// The rough time per frame.
-    pub frame_time_bucket: FrameTime,
-    /// The parts of the renderer involved, each once.
-    #[builder(default)]
-    #[schemars(length(max = 6), extend("uniqueItems" = true))]
-    pub feature_ids: Vec<RendererFeature>,
-    /// The events that were counted.
-    #[builder(default)]
-    #[schemars(length(max = 32))]
-    pub counters: Vec<FeedbackGameDiagnosticCounter>,
-    /// The errors that occurred, each once.
-    #[builder(default)]
-    #[schemars(length(max = 6), extend("uniqueItems" = true))]
-    pub error_codes: Vec<DiagnosticError>,
+macro_rules! diagnostics {
+    ($name:ident under $provenance:ty) => {
+        /// Coarse facts about a renderer.
+        #[apply(closed!)]
+        pub struct $name {
+            /// The kind of record.
+            #[builder(skip)]
+            r#type: Kind,
+            /// The version of this record's form.
+            #[builder(skip)]
+            version: RecordVersion,
+            /// Always true: diagnostics exist only with the sender's consent.
+            #[builder(skip)]
+            consent_confirmed: Given,
+            /// The contract under which they were collected.
+            #[builder(skip)]
+            provenance_contract_id: $provenance,
+            /// The graphics interface in use.
+            pub renderer: Renderer,
+            /// Where rendering ran.
+            pub backend: Backend,
+            /// The rough size of the screen.
+            pub viewport_bucket: Viewport,
+            /// The rough frames per second.
+            pub frame_rate_bucket: FrameRate,
+            /// The rough time per frame.
+            pub frame_time_bucket: FrameTime,
+            /// The parts of the renderer involved, each once.
+            #[builder(default)]
+            #[schemars(length(max = 6), extend("uniqueItems" = true))]
+            pub feature_ids: Vec<RendererFeature>,
+            /// The events that were counted.
+            #[builder(default)]
+            #[schemars(length(max = 32))]
+            pub counters: Vec<FeedbackGameDiagnosticCounter>,
+            /// The errors that occurred, each once.
+            #[builder(default)]
+            #[schemars(length(max = 6), extend("uniqueItems" = true))]
+            pub error_codes: Vec<DiagnosticError>,
+        }
+    };
 }
+
+diagnostics!(GeneratorDiagnostics under GeneratorProvenance);
+diagnostics!(GpuDemoDiagnostics under GpuDemoProvenance);
 
 /// A renderer event, and how often it occurred.
 #[apply(closed!)]

@@ -4,8 +4,8 @@ use schemars::Schema;
 use serde_json::json;
 
 use super::{
-    FeedbackCountBucket, Intent, MAX_COUNT, Rating, ReportType, Reports, Sentiment,
-    absent_when_zero, read, with_report_header,
+    FeedbackCountBucket, Intent, MAX_COUNT, Rating, ReportType, Sentiment, absent_when_zero, read,
+    reports, with_report_header,
 };
 use crate::descriptor::prelude::*;
 
@@ -42,8 +42,10 @@ pub struct GetFeedbackSatisfaction {
     pub window: SatisfactionWindow,
 }
 
-/// Up to 90 daily satisfaction reports.
-pub type Satisfaction = Reports<SatisfactionWindow, FeedbackDailySatisfactionReport, 90>;
+reports! {
+    /// Up to 90 daily satisfaction reports.
+    Satisfaction, SatisfactionMetadata: 90 of FeedbackDailySatisfactionReport, in SatisfactionWindow
+}
 
 /// The reviews of one day, as counts.
 #[apply(with_report_header!)]

@@ -28,7 +28,7 @@ mod tools;
 pub use input::*;
 pub use resource::*;
 pub use results::{PvoxResultContract, ResolutionState, ReviewResult, ViewKind};
-pub use tool::{ModelAnnotations, ModelInput, ModelTool};
+pub use tool::{ModelInput, ModelTool};
 pub use tools::*;
 
 use crate::{descriptor::prelude::*, i18n::Texts};

@@ -41,7 +41,7 @@ whitelist! {
 
 impl ResolutionState {
     /// Whether only the PVOX contract has this state, so that no tool's output may carry it.
-    pub const fn is_pvox_only(self) -> bool {
+    pub(super) const fn is_pvox_only(self) -> bool {
         matches!(
             self,
             Self::Downloading

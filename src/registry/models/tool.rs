@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{DOMAIN, PvoxResultContract, ROUTE, ReviewResult, results::PVOX};
 use crate::{
     descriptor::{
-        Access, Flag, Listing, Mode,
+        Access, Annotations, Flag, Listing, Mode,
         schema::{LazySchema, schema_of},
     },
     i18n::key,
@@ -32,7 +32,7 @@ pub struct ModelTool {
     /// Flags that must be on only when a call takes the path that they guard.
     pub conditional_flags: &'static [Flag],
     /// What an MCP client may assume of a call.
-    pub annotations: ModelAnnotations,
+    pub annotations: Annotations,
     /// The images that come with a model offered for review.
     pub review: Option<ReviewResult>,
     /// Where results in the PVOX format are defined.
@@ -41,21 +41,6 @@ pub struct ModelTool {
     pub file_params: &'static [&'static str],
     input: LazySchema,
     output: &'static LazySchema,
-}
-
-/// MCP's hints on a tool's behaviour.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct ModelAnnotations {
-    /// A call changes nothing.
-    pub read_only_hint: bool,
-    /// A call may discard something.
-    pub destructive_hint: bool,
-    /// Repeating a call has no further effect.
-    pub idempotent_hint: bool,
-    /// A call may reach services outside the host.
-    pub open_world_hint: bool,
 }
 
 impl ModelTool {
@@ -70,7 +55,7 @@ impl ModelTool {
             description,
             access,
             conditional_flags: &[],
-            annotations: ModelAnnotations {
+            annotations: Annotations {
                 read_only_hint: matches!(access.mode, Mode::ReadOnly),
                 destructive_hint: false,
                 // Every mutation takes an idempotency key.

@@ -8,12 +8,11 @@ use serde_json::Value;
 
 use crate::{
     descriptor::{
-        Method, Route, Scope,
+        Method, Route, Scope, USUAL_TIME_LIMIT,
         schema::{LazySchema, schema_of},
         whitelist,
     },
     i18n::key,
-    tool::{ArgumentError, Convention, Endpoint, RequestParts},
 };
 
 whitelist! {
@@ -38,31 +37,15 @@ whitelist! {
 }
 
 /// The input of one capability.
-pub trait Input: Serialize + DeserializeOwned + JsonSchema {
+pub trait PulseInput: Serialize + DeserializeOwned + JsonSchema {
     /// The capability that takes this input.
     fn capability() -> &'static Capability;
-
-    /// The request that carries this input to Pulse.
-    ///
-    /// # Errors
-    /// When an id cannot stand in a path.
-    fn request(&self) -> Result<RequestParts, ArgumentError> {
-        let (capability, route) = (Self::capability(), Self::capability().route);
-        RequestParts::from_arguments(
-            Convention::Pulse,
-            route.method,
-            route.path,
-            route.path_parameters(),
-            capability.input_schema(),
-            serde_json::to_value(self).map_err(ArgumentError::of_input)?,
-        )
-    }
 }
 
 /// Ties each input type to its capability.
 macro_rules! inputs {
     ($($input:ty => $capability:ident),+ $(,)?) => {
-        $(impl super::Input for $input {
+        $(impl super::PulseInput for $input {
             fn capability() -> &'static super::Capability {
                 &$capability
             }
@@ -92,18 +75,18 @@ pub struct Capability {
     pub error_codes: &'static [&'static str],
     /// How long to wait for an answer.
     pub time_limit: Duration,
-    pub(super) request_body_shape: &'static str,
-    pub(super) response_shape: &'static str,
-    pub(super) output: Option<fn() -> Value>,
+    pub(crate) request_body_shape: &'static str,
+    pub(crate) response_shape: &'static str,
+    pub(crate) output: Option<fn() -> Value>,
     /// Inputs that Pulse takes, though its manifest leaves them out.
-    pub(super) undeclared: &'static [&'static str],
-    pub(super) publishes_input: bool,
-    pub(super) has_trap: bool,
+    pub(crate) undeclared: &'static [&'static str],
+    pub(crate) publishes_input: bool,
+    pub(crate) has_trap: bool,
     input: LazySchema,
 }
 
 impl Capability {
-    pub(super) const fn of<T: Input>(
+    pub(super) const fn of<T: PulseInput>(
         name: &'static str,
         category: Category,
         route: Route,
@@ -117,7 +100,7 @@ impl Capability {
             mode: ActionMode::usual_for(route.method),
             approval_policy: ApprovalPolicy::ScopeOnly,
             error_codes: &[],
-            time_limit: Endpoint::USUAL_TIME_LIMIT,
+            time_limit: USUAL_TIME_LIMIT,
             request_body_shape: "",
             response_shape: "",
             output: None,
@@ -186,7 +169,7 @@ impl Capability {
         self.key("description")
     }
 
-    pub(super) fn key(&self, text: &str) -> String {
+    pub(crate) fn key(&self, text: &str) -> String {
         key::of("pulseTool", self.name, text)
     }
 
@@ -199,7 +182,7 @@ impl Capability {
 }
 
 impl ActionMode {
-    pub(super) const fn usual_for(method: Method) -> Self {
+    pub(crate) const fn usual_for(method: Method) -> Self {
         match method {
             Method::Get => Self::Read,
             _ => Self::Write,

@@ -2,7 +2,7 @@
 
 use macro_rules_attribute::apply;
 
-use super::{AI_EXECUTE, Capability, Category::Finding, Input, capability::inputs, outputs};
+use super::{AI_EXECUTE, Capability, Category::Finding, PulseInput, capability::inputs, outputs};
 use crate::descriptor::{Route, payload::closed, whitelist};
 
 inputs! {
@@ -13,7 +13,7 @@ inputs! {
     ResolveFinding => RESOLVE_FINDING,
 }
 
-const fn handling<T: Input>(name: &'static str, path: &'static str) -> Capability {
+const fn handling<T: PulseInput>(name: &'static str, path: &'static str) -> Capability {
     Capability::of::<T>(name, Finding, Route::post(path), AI_EXECUTE)
         .returning(
             "{ success: true, message: string }",

@@ -1,18 +1,7 @@
-//! The agent API of Pulse 6.3.0, and the MCP view of any Pulse's manifest.
+//! The agent API of Pulse 6.3.0: what is known of Pulse ahead of time.
 //!
-//! The statics are what is known of Pulse ahead of time. A running Pulse describes itself at
-//! [`MANIFEST_PATH`]; [`Manifest`] reads that, and adds what the statics know of its traps.
-//!
-//! ```
-//! use mcp_admin_contracts::registry::pulse::Manifest;
-//! use serde_json::json;
-//!
-//! let surface = Manifest::built_in()?.surface();
-//! let tool = surface.tools.iter().find(|tool| tool.name == "get_fleet_context").unwrap();
-//! let request = tool.request(json!({ "hasFindings": true }))?;
-//! assert_eq!(request.target(), "/api/agent/fleet-context?hasFindings=true");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! A running Pulse describes itself at [`MANIFEST_PATH`], which
+//! [`tool::pulse`](crate::tool::pulse) reads.
 
 pub mod actions;
 pub mod context;
@@ -20,23 +9,19 @@ pub mod findings;
 pub mod nodes;
 pub mod operator_state;
 
-mod built_in;
 mod capability;
-mod entry;
-mod manifest;
 mod node_settings;
 mod outputs;
 mod prompts;
-mod resource;
 
-pub use capability::{ActionMode, ApprovalPolicy, Capability, Category, Input};
-pub use manifest::{Manifest, ManifestError, Surface};
-pub use prompts::{Prompt, PromptArgument};
-pub use resource::{RESOURCE_URI_TEMPLATE, resource_id, resource_uri};
+pub use capability::{ActionMode, ApprovalPolicy, Capability, Category, PulseInput};
+pub use prompts::{WORKFLOWS, Workflow};
+
+pub(crate) use prompts::RESOURCE_ID;
 
 use crate::{
     descriptor::{Scope, whitelist},
-    i18n::Texts,
+    i18n::{Texts, key},
 };
 
 /// Where Pulse serves its manifest, to anyone.
@@ -111,17 +96,24 @@ pub static CAPABILITIES: &[&Capability] = &[
     &actions::EXECUTE_ACTION,
 ];
 
+/// The capability of that name.
+pub fn capability(name: &str) -> Option<&'static Capability> {
+    CAPABILITIES.iter().copied().find(|one| one.name == name)
+}
+
+/// The event stream is a capability in a manifest, but no tool.
+pub(crate) const EVENTS_CAPABILITY: &str = "subscribe_events";
+
+pub(crate) fn events_key() -> String {
+    key::of("pulseTool", EVENTS_CAPABILITY, "description")
+}
+
 pub(crate) fn texts() -> Texts<'static> {
     let capabilities = CAPABILITIES.iter().flat_map(|capability| capability.keys());
-    let prompts = prompts::WORKFLOWS
-        .iter()
-        .flat_map(|workflow| workflow.keys());
+    let prompts = WORKFLOWS.iter().flat_map(|workflow| workflow.keys());
     Texts {
         source: include_str!("../../../i18n/en-GB/pulse.ftl"),
-        keys: capabilities
-            .chain(prompts)
-            .chain([built_in::events_key()])
-            .collect(),
+        keys: capabilities.chain(prompts).chain([events_key()]).collect(),
         ..Texts::default()
     }
 }

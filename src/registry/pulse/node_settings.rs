@@ -2,7 +2,7 @@
 
 use macro_rules_attribute::apply;
 
-use crate::descriptor::{payload::open, whitelist};
+use crate::descriptor::{Secret, payload::open, whitelist};
 
 whitelist! {
     /// The Proxmox product: Virtual Environment, Backup Server or Mail Gateway.
@@ -16,11 +16,11 @@ pub struct NodeSettings {
     /// The account to sign in as, such as monitor@pve.
     pub user: Option<String>,
     /// That account's password.
-    pub password: Option<String>,
+    pub password: Option<Secret>,
     /// The id of a Proxmox API token, written user@realm!name.
     pub token_name: Option<String>,
     /// That token's secret. Pulse never shows it again.
-    pub token_value: Option<String>,
+    pub token_value: Option<Secret>,
     /// The fingerprint of a self-signed certificate to trust.
     pub fingerprint: Option<String>,
     /// Whether the node's certificate is checked.

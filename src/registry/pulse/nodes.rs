@@ -3,7 +3,7 @@
 use macro_rules_attribute::apply;
 use serde_json::{Value, json};
 
-pub use super::node_settings::{NodeSettings, NodeType};
+pub use super::node_settings::*;
 use super::{
     Capability, Category::Provisioning, SETTINGS_READ, SETTINGS_WRITE, capability::inputs, outputs,
 };

@@ -2,18 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::{
-    ActionMode, ApprovalPolicy, CAPABILITIES, Capability, Category, EVENTS_PATH, MONITORING_READ,
-    SCOPES,
-    entry::without_blanks,
-    manifest::{EVENTS_CAPABILITY, SURFACE_ID},
-    prompts::WORKFLOWS,
+use super::{Prompt, entry::without_blanks, manifest::SURFACE_ID};
+use crate::{
+    i18n::Catalogue,
+    registry::pulse::{
+        ActionMode, ApprovalPolicy, CAPABILITIES, Capability, Category, EVENTS_CAPABILITY,
+        EVENTS_PATH, MONITORING_READ, SCOPES, WORKFLOWS, events_key,
+    },
 };
-use crate::i18n::{Catalogue, key};
-
-pub(super) fn events_key() -> String {
-    key::of("pulseTool", EVENTS_CAPABILITY, "description")
-}
 
 pub(super) fn document(catalogue: &Catalogue) -> Value {
     let names: Vec<_> = CAPABILITIES.iter().map(|it| it.name).collect();
@@ -21,7 +17,7 @@ pub(super) fn document(catalogue: &Catalogue) -> Value {
     let affordances =
         json!({ "tools": true, "resources": true, "prompts": true, "capabilityMetadata": true });
     let prompts = WORKFLOWS.iter().map(|workflow| {
-        let prompt = workflow.prompt(&Value::Null, catalogue);
+        let prompt = Prompt::of(workflow, &Value::Null, catalogue);
         without_blanks(json!({
             "name": prompt.name,
             "label": prompt.title,

@@ -2,25 +2,20 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{
-    ActionMode, ApprovalPolicy, CAPABILITIES, Capability,
-    manifest::{elements, text_in},
-};
+use super::manifest::{elements, text_in};
 use crate::{
-    descriptor::{Method, placeholders},
+    descriptor::{Annotations, Method, USUAL_TIME_LIMIT, placeholders},
     i18n::Catalogue,
-    tool::{Annotations, Convention, Dispatch, Endpoint, Tool, describe, portable},
+    registry::pulse::{ActionMode, ApprovalPolicy, Capability, capability},
+    tool::{Convention, Dispatch, Endpoint, Tool, describe, portable},
 };
 
 /// The tool for `entry`, or why there can be none.
 pub(super) fn tool(entry: &Value, catalogue: &Catalogue) -> Result<Tool, String> {
     let facts = Facts::of(entry)?;
     let (name, method, path) = (facts.text("name"), facts.method, facts.text("path"));
-    let known = CAPABILITIES
-        .iter()
-        .copied()
-        .find(|known| known.name == name);
-    let time_limit = known.map_or(Endpoint::USUAL_TIME_LIMIT, |known| known.time_limit);
+    let known = capability(name);
+    let time_limit = known.map_or(USUAL_TIME_LIMIT, |known| known.time_limit);
     // A trap is a fact about one handler.
     let known = known.filter(|known| (known.route.method, known.route.path) == (method, path));
     let trap = known.filter(|known| known.has_trap);

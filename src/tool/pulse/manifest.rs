@@ -6,22 +6,20 @@ use once_cell::sync::Lazy;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::{
-    Prompt, built_in,
-    context::{GET_FLEET_CONTEXT, GET_RESOURCE_CONTEXT},
-    entry,
-    prompts::WORKFLOWS,
-};
+use super::{Prompt, built_in, entry};
 use crate::{
     i18n::{Catalogue, Drift},
+    registry::pulse::{
+        self, EVENTS_CAPABILITY, WORKFLOWS,
+        context::{GET_FLEET_CONTEXT, GET_RESOURCE_CONTEXT},
+    },
     tool::Tool,
 };
 
 pub(super) const SURFACE_ID: &str = "pulse_mcp";
-pub(super) const EVENTS_CAPABILITY: &str = "subscribe_events";
 
 /// Pulse's texts alone, so that serving Pulse never pays for the other registries'.
-static CATALOGUE: Lazy<Result<Catalogue, Drift>> = Lazy::new(|| Catalogue::of([super::texts()]));
+static CATALOGUE: Lazy<Result<Catalogue, Drift>> = Lazy::new(|| Catalogue::of([pulse::texts()]));
 
 /// The manifest of any Pulse from 6.0.0-rc.5 on. It serialises as it was read, with the fields
 /// that this crate does not know.
@@ -49,7 +47,7 @@ pub enum ManifestError {
 /// What a manifest offers to an MCP client.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Surface {
+pub struct Offering {
     /// The tools, in the manifest's order.
     pub tools: Vec<Tool>,
     /// The prompts that can be rendered.
@@ -63,7 +61,7 @@ pub struct Surface {
 }
 
 impl Manifest {
-    /// Reads the body of [`MANIFEST_PATH`](super::MANIFEST_PATH).
+    /// Reads the body of [`MANIFEST_PATH`](pulse::MANIFEST_PATH).
     ///
     /// # Errors
     /// When it is no manifest at all. A malformed capability costs only its own tool.
@@ -93,21 +91,21 @@ impl Manifest {
     }
 
     /// The tools, prompts and resources that it offers.
-    pub fn surface(&self) -> Surface {
-        let mut surface = Surface::default();
-        let (names, entries) = self.entries(&mut surface.warnings);
+    pub fn offering(&self) -> Offering {
+        let mut offering = Offering::default();
+        let (names, entries) = self.entries(&mut offering.warnings);
         let tool = |name| entries.get(name).map(|it| entry::tool(it, self.catalogue));
         let offered = self.tool_names().unwrap_or(names);
         if offered.is_empty() {
-            surface
+            offering
                 .warnings
                 .push("the manifest offers MCP no tools".to_owned());
         }
         let mut seen = HashSet::from([EVENTS_CAPABILITY]);
         for name in offered.into_iter().filter(|name| seen.insert(name)) {
             match tool(name) {
-                Some(Ok(tool)) => surface.tools.push(tool),
-                Some(Err(why)) => surface
+                Some(Ok(tool)) => offering.tools.push(tool),
+                Some(Err(why)) => offering
                     .warnings
                     .push(format!("{name:?} is left out: {why}")),
                 None => {}
@@ -117,12 +115,12 @@ impl Manifest {
             && let Some(Ok(fleet)) = tool(GET_FLEET_CONTEXT.name)
             && let Some(Ok(context)) = tool(GET_RESOURCE_CONTEXT.name)
         {
-            (surface.list_resources, surface.read_resource) = (Some(fleet), Some(context));
+            (offering.list_resources, offering.read_resource) = (Some(fleet), Some(context));
         }
         if affords(self.own_surface(), "prompts") {
-            surface.prompts = self.prompts(|name| entries.contains_key(name));
+            offering.prompts = self.prompts(|name| entries.contains_key(name));
         }
-        surface
+        offering
     }
 
     /// The capabilities' names in order, and the first capability of each name.
@@ -167,7 +165,7 @@ impl Manifest {
                 .iter()
                 .filter(|it| it.needs.iter().all(|name| has(name)));
             return possible
-                .map(|it| it.prompt(&Value::Null, self.catalogue))
+                .map(|it| Prompt::of(it, &Value::Null, self.catalogue))
                 .collect();
         };
         let mut seen = HashSet::new();
@@ -176,7 +174,7 @@ impl Manifest {
                 .iter()
                 .find(|it| it.name == text_in(&entry["name"]))?;
             seen.insert(workflow.name)
-                .then(|| workflow.prompt(entry, self.catalogue))
+                .then(|| Prompt::of(workflow, entry, self.catalogue))
         });
         known.collect()
     }

@@ -18,7 +18,7 @@ const ESCAPED: &AsciiSet = &RESERVED
 /// The URI of the resource `id`.
 ///
 /// ```
-/// use mcp_admin_contracts::registry::pulse::{resource_id, resource_uri};
+/// use mcp_admin_contracts::tool::pulse::{resource_id, resource_uri};
 ///
 /// assert_eq!(resource_uri("pve1:a/b"), "pulse://resource/pve1:a%2Fb");
 /// assert_eq!(resource_id("PULSE://resource/pve1%3Aa/b").as_deref(), Some("pve1:a/b"));

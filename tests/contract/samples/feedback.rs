@@ -19,18 +19,20 @@ fn bucket<Id>(id: Id) -> Vec<FeedbackCountBucket<Id>> {
     vec![FeedbackCountBucket::builder().id(id).count(2).build()]
 }
 
-fn one_report<W, R, const MAX: u32>(window: W, report: R) -> Reports<W, R, MAX> {
-    let metadata = ReportsMetadata::builder()
-        .window(window)
-        .window_start(noon())
-        .window_end(later())
-        .generated_at(later())
-        .returned_count(1)
-        .build();
-    Reports::builder()
-        .metadata(metadata)
-        .reports(vec![report])
-        .build()
+macro_rules! one_report {
+    ($reply:ty, $metadata:ty, $window:expr, $report:expr) => {{
+        let period = <$metadata>::builder()
+            .window_start(noon())
+            .window_end(later());
+        let metadata = period
+            .window($window)
+            .generated_at(later())
+            .returned_count(1);
+        <$reply>::builder()
+            .metadata(metadata.build())
+            .reports(vec![$report])
+            .build()
+    }};
 }
 
 fn page<W, I>(window: W, items: Vec<I>) -> Page<W, I> {
@@ -45,20 +47,22 @@ fn page<W, I>(window: W, items: Vec<I>) -> Page<W, I> {
     Page::builder().metadata(metadata).items(items).build()
 }
 
-fn diagnostics<P: Default>() -> Diagnostics<P> {
-    let counter = FeedbackGameDiagnosticCounter::builder()
-        .code(CounterCode::FrameDrop)
-        .count(3)
-        .build();
-    Diagnostics::builder()
-        .renderer(Renderer::Webgpu)
-        .backend(Backend::Worker)
-        .viewport_bucket(Viewport::Unknown)
-        .frame_rate_bucket(FrameRate::Under15)
-        .frame_time_bucket(FrameTime::Over66Ms)
-        .feature_ids(vec![RendererFeature::FrameLoop])
-        .counters(vec![counter])
-        .build()
+macro_rules! diagnostics {
+    ($of:ty) => {{
+        let counter = FeedbackGameDiagnosticCounter::builder()
+            .code(CounterCode::FrameDrop)
+            .count(3)
+            .build();
+        <$of>::builder()
+            .renderer(Renderer::Webgpu)
+            .backend(Backend::Worker)
+            .viewport_bucket(Viewport::Unknown)
+            .frame_rate_bucket(FrameRate::Under15)
+            .frame_time_bucket(FrameTime::Over66Ms)
+            .feature_ids(vec![RendererFeature::FrameLoop])
+            .counters(vec![counter])
+            .build()
+    }};
 }
 
 pub(super) fn reports(samples: &mut Samples) {
@@ -88,13 +92,13 @@ pub(super) fn reports(samples: &mut Samples) {
                 .build(),
         )
         .severity_distribution(bucket(Rating::Five))
-        .build_distribution(bucket(Label("1.2.3".into())))
+        .build_distribution(bucket("1.2.3".parse().unwrap()))
         .advisories(vec![advisory()])
         .build();
     let window = BugHealthWindow::PreviousUtcHour;
     samples.check(
         GetFeedbackBugHealth::builder().window(window).build(),
-        one_report(window, bugs),
+        one_report!(BugHealth, BugHealthMetadata, window, bugs),
     );
 
     let rolling = [
@@ -124,7 +128,7 @@ pub(super) fn reports(samples: &mut Samples) {
     let window = SatisfactionWindow::Last30Days;
     samples.check(
         GetFeedbackSatisfaction::builder().window(window).build(),
-        one_report(window, stars),
+        one_report!(Satisfaction, SatisfactionMetadata, window, stars),
     );
 
     let alert = FeedbackAdvisoryProjection::builder()
@@ -195,10 +199,12 @@ pub(super) fn records(samples: &mut Samples) {
         .surface_id(Surface::SiteGenerator)
         .issue_type(IssueType::Gameplay)
         .severity(5)
-        .release_id(Label("r1".into()))
-        .build_id(Label("b1".into()))
+        .release_id("r1".parse().unwrap())
+        .build_id("b1".parse().unwrap())
         .analysis(Analysis::Analyzed(classified))
-        .game_diagnostics(GameDiagnostics::Generator(diagnostics()))
+        .game_diagnostics(GameDiagnostics::Generator(diagnostics!(
+            GeneratorDiagnostics
+        )))
         .build();
     let review = ReviewPacket::builder()
         .packet_id(id())
@@ -228,9 +234,9 @@ pub(super) fn records(samples: &mut Samples) {
         .bug_packet_id(id())
         .created_at(noon())
         .expires_at(later())
-        .curated_asset_set_id(Label("set-1".into()))
+        .curated_asset_set_id("set-1".parse().unwrap())
         .notice_key("not.a.screenshot")
-        .diagnostics(GameDiagnostics::GpuDemo(diagnostics()))
+        .diagnostics(GameDiagnostics::GpuDemo(diagnostics!(GpuDemoDiagnostics)))
         .build();
     samples.check(
         GetFeedbackGameReconstruction::builder()

@@ -68,7 +68,7 @@ pub(crate) fn over_the_wire<T: Operation>(input: &T) -> T {
     let request = RequestParts::of(input).unwrap();
     let url = url::Url::parse(&format!("https://admin.example{}", request.target())).unwrap();
     let path = T::action().route.captures(url.path()).unwrap();
-    let query: Vec<_> = url.query_pairs().collect();
+    let query: Vec<_> = url.query_pairs().into_owned().collect();
     let body = request
         .body
         .map(|body| body.to_string())

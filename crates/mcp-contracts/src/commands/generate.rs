@@ -3,12 +3,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use mcp_admin_contracts::{
     Contract,
     document::{AuthenticatedUser, Rollout, Surface, constants},
-    registry::pulse::Manifest,
+    tool::pulse::Manifest,
 };
 use serde_json::Value;
 
@@ -37,6 +37,7 @@ pub(crate) struct Generate {
 
 impl Generate {
     pub(super) fn run(self) -> Result<Outcome> {
+        ensure!(!files::is_stdin(&self.out), "--out takes a folder, not `-`");
         // Not a clap parser, whose error would repeat a password in the URL.
         let surface = Surface::at(&self.origin).context("bad --origin")?;
         let documents = documents(Contract::en_gb()?, &surface)?;

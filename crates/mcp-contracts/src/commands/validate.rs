@@ -50,7 +50,12 @@ impl Validate {
                 self.output.unwrap_or_default(),
             ),
         };
-        let faults = faults(schema, &files::read_json(&path)?)?;
+        let payload = files::read_json(&path)?;
+        // Pulse answers some calls with a bare list, which its schemas describe as `items`.
+        let as_list =
+            operation.domain == operations::PULSE && side == "output" && payload.is_array();
+        let list_schema = schema.pointer("/properties/items").filter(|_| as_list);
+        let faults = faults(list_schema.unwrap_or(schema), &payload)?;
         match self.format {
             Format::Json => output::print(&output::pretty(&json!({ "faults": faults }))?)?,
             Format::Text => output::print_lines(faults.iter().map(Fault::line))?,

@@ -37,7 +37,7 @@ fn an_unknown_name_suggests_the_nearest() {
         ),
         ("show getFeatrueFlag", r#"did you mean "getFeatureFlag"?"#),
         ("show fleet", r#"did you mean "get_fleet_context"?"#),
-        ("show zzzz", "there is no operation \"zzzz\"\n"),
+        ("show nope", "there is no operation \"nope\"\n"),
         ("list --domain feedbak", r#"did you mean "feedback"?"#),
         (
             "translate getFeatureFlag",

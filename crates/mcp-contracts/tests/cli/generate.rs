@@ -51,6 +51,7 @@ fn a_bad_origin_or_folder_is_a_wrong_call() {
         "{text}"
     );
     assert!(!folder.path("schemas").exists());
+    folder.expect("generate --out -", 2, "takes a folder");
     folder.expect("generate --out stdin", 2, "cannot write stdin");
 }
 

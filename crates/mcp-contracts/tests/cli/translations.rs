@@ -44,6 +44,16 @@ fn check_passes_the_registries_and_a_whole_translation() {
 }
 
 #[test]
+fn a_partial_translation_passes_only_when_asked() {
+    let folder = Folder::new();
+    folder.write("stdin", FRENCH);
+    folder.expect("check --locale fr --ftl -", 1, "has no message");
+    folder.expect("check --locale fr --ftl - --partial", 0, "findings: 0");
+    folder.write("stdin", "old-key = Ancien.");
+    folder.expect("check --locale fr --ftl - --partial", 1, "findings: 1");
+}
+
+#[test]
 fn check_reports_each_kind_of_finding() {
     let folder = Folder::new();
     folder.write("fr.ftl", "old-key = Ancien.");

@@ -62,6 +62,8 @@ fn each_fault_has_its_path() {
             json!({ "hasFindings": "yes" }),
             &["/hasFindings"],
         ),
+        ("list_nodes --output", json!([]), &[]),
+        ("list_nodes --output", json!([7]), &["/0"]),
         ("get_fleet_context --output", json!([]), &[""]),
     ] {
         assert_eq!(fault_paths(call, &payload), paths, "{call}");

@@ -4,12 +4,11 @@ mod keeper;
 
 use mcp_admin_contracts::{
     Contract,
-    registry::{
-        self,
-        pulse::{self, Manifest, Prompt},
-        surface,
+    registry::{self, pulse, surface},
+    tool::{
+        Dispatch, Tool,
+        pulse::{Manifest, Prompt},
     },
-    tool::{Dispatch, Tool},
 };
 use serde::Deserialize;
 
@@ -83,17 +82,17 @@ impl Offer {
     }
 
     fn of_manifest(manifest: Manifest) -> Self {
-        let mut surface = manifest.surface();
-        let fleet = surface.tools.iter_mut().find(|tool| is_fleet(tool));
+        let mut offering = manifest.offering();
+        let fleet = offering.tools.iter_mut().find(|tool| is_fleet(tool));
         Self {
             paging: fleet.map(PagingInputs::add_to).unwrap_or_default(),
-            tools: surface.tools,
-            prompts: surface.prompts,
+            tools: offering.tools,
+            prompts: offering.prompts,
             resources: Resources {
-                fleet: surface.list_resources,
-                context: surface.read_resource,
+                fleet: offering.list_resources,
+                context: offering.read_resource,
             },
-            warnings: surface.warnings,
+            warnings: offering.warnings,
             ..Self::default()
         }
     }

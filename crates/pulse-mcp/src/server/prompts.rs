@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use mcp_admin_contracts::registry::pulse;
+use mcp_admin_contracts::{registry::pulse::PROMPT_ACTIVITY_PATH, tool::pulse};
 use reqwest::Method;
 use rmcp::model::{
     ErrorData, GetPromptRequestParams, GetPromptResult, Prompt, PromptArgument, PromptMessage, Role,
@@ -51,7 +51,7 @@ impl Shim {
             method: Method::POST,
             body: Some(json!({ "name": name }).to_string()),
             time_limit: Duration::from_secs(2),
-            ..Request::get(pulse::PROMPT_ACTIVITY_PATH)
+            ..Request::get(PROMPT_ACTIVITY_PATH)
         };
         let shim = self.clone();
         tokio::spawn(async move {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mcp_admin_contracts::registry::pulse::{RESOURCE_URI_TEMPLATE, resource_id, resource_uri};
+use mcp_admin_contracts::tool::pulse::{RESOURCE_URI_TEMPLATE, resource_id, resource_uri};
 use rmcp::model::{
     ErrorData, ListResourcesResult, ReadResourceResult, Resource, ResourceContents,
     ResourceTemplate,

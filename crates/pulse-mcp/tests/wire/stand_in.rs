@@ -8,7 +8,7 @@ use std::{
     thread,
 };
 
-use mcp_admin_contracts::registry::pulse::{MANIFEST_PATH, Manifest};
+use mcp_admin_contracts::{registry::pulse::MANIFEST_PATH, tool::pulse::Manifest};
 use serde_json::Value;
 use socket2::{Domain, Socket, Type};
 

@@ -47,7 +47,7 @@ pub struct ConfirmModelCandidate {
     pub candidate_id: String,
     /// The review's `subject.confirmationToken`, unchanged.
     #[schemars(transform = Like(confirmation_token()))]
-    pub confirmation_token: String,
+    pub confirmation_token: Secret,
     /// The `sha256` of each of the four views in `reviewViews`, in the order front, left, top,
     /// isometric.
     #[schemars(transform = Like(tuple(vec![sha256(); ViewKind::ALL.len()])))]

@@ -1,7 +1,5 @@
 //! The arguments that open a job, with the file that a user may bring.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +23,17 @@ pub struct ResolveModelRequest {
     #[builder(into)]
     pub idempotency_key: String,
     /// The user's own file. It travels as `sourceFile` and `rightsAttestation`, never one alone.
-    pub upload: Option<(SourceFile, RightsAttestation)>,
+    pub upload: Option<Upload>,
+}
+
+/// A user's own file, with what they say of their rights to it.
+#[derive(Debug, Clone, PartialEq, bon::Builder)]
+#[non_exhaustive]
+pub struct Upload {
+    /// The file.
+    pub file: SourceFile,
+    /// The user's statement.
+    pub rights: RightsAttestation,
 }
 
 #[serde_with_macros::skip_serializing_none]
@@ -56,17 +64,19 @@ impl TryFrom<Arguments> for ResolveModelRequest {
         if sent.source_file.is_some() != sent.rights_attestation.is_some() {
             return Err("`sourceFile` and `rightsAttestation` come together or not at all");
         }
+        let upload = sent.source_file.zip(sent.rights_attestation);
         Ok(Self {
             request: sent.request,
             idempotency_key: sent.idempotency_key,
-            upload: sent.source_file.zip(sent.rights_attestation),
+            upload: upload.map(|(file, rights)| Upload { file, rights }),
         })
     }
 }
 
 impl From<ResolveModelRequest> for Arguments {
     fn from(input: ResolveModelRequest) -> Self {
-        let (source_file, rights_attestation) = input.upload.unzip();
+        let parts = input.upload.map(|upload| (upload.file, upload.rights));
+        let (source_file, rights_attestation) = parts.unzip();
         Self {
             request: input.request,
             idempotency_key: input.idempotency_key,
@@ -76,9 +86,9 @@ impl From<ResolveModelRequest> for Arguments {
     }
 }
 
-/// An attached file, as a chat client describes it. `Debug` leaves its download URL out.
+/// An attached file, as a chat client describes it.
 #[serde_with_macros::skip_serializing_none]
-#[derive(Clone, PartialEq, bon::Builder, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, bon::Builder, Serialize, Deserialize, JsonSchema)]
 #[builder(on(String, into))]
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
@@ -86,7 +96,8 @@ impl From<ResolveModelRequest> for Arguments {
 pub struct SourceFile {
     /// The HTTPS address that the client gave for the file. The host never stores or logs it.
     #[schemars(transform = Like(https_url(4096)))]
-    pub download_url: String,
+    #[builder(into)]
+    pub download_url: Secret,
     /// The id that the client gave the file.
     #[schemars(transform = Like(prose(512)))]
     pub file_id: String,
@@ -96,16 +107,6 @@ pub struct SourceFile {
     /// The file's name with no folder, such as `lamp.glb`.
     #[schemars(transform = Like(file_name()))]
     pub file_name: Option<String>,
-}
-
-impl fmt::Debug for SourceFile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SourceFile")
-            .field("file_id", &self.file_id)
-            .field("mime_type", &self.mime_type)
-            .field("file_name", &self.file_name)
-            .finish_non_exhaustive()
-    }
 }
 
 whitelist! {

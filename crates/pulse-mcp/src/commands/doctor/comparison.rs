@@ -1,7 +1,7 @@
 //! The live manifest beside the built-in one.
 
 use contract_diff::{Contract, Severity};
-use mcp_admin_contracts::registry::pulse::Manifest;
+use mcp_admin_contracts::tool::pulse::Manifest;
 use serde_json::Value;
 
 use super::report::Report;
