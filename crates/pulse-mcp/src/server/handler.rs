@@ -48,7 +48,9 @@ impl Service<RoleServer> for Session {
             self.0.0.start_events();
         }
         let cancelled = context.ct.clone();
-        let answer = AssertUnwindSafe(self.0.handle_request(request, context)).catch_unwind();
+        // Boxed, or every step of spawning this task would copy its kilobytes.
+        let answer = Box::pin(self.0.handle_request(request, context));
+        let answer = AssertUnwindSafe(answer).catch_unwind();
         let answer = tokio::select! {
             biased;
             // rmcp sends nothing for a cancelled request.
