@@ -26,7 +26,9 @@ pub(super) struct Messages {
 
 impl Messages {
     pub(super) fn read(locale: &LanguageIdentifier, source: &str) -> Self {
-        let source = source.trim_start_matches('\u{feff}');
+        // Fluent takes a lone CR for text, so a first comment would swallow the whole file.
+        let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let source = &source.replace('\r', "\n");
         let mut messages = Self::default();
         match past_limit(source) {
             Some(limit) => messages.errors.push(Finding::Fluent(limit)),

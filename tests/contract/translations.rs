@@ -68,7 +68,7 @@ fn a_source_as_people_save_it_reads_like_a_clean_one() {
     let clean =
         format!("-site = le site\n{ID} =\n    Liste pour {{ -site }},\n    en deux lignes.\n");
     let saved = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
-    for source in [clean, saved] {
+    for source in [clean.replace('\n', "\r"), clean, saved] {
         let text = "Liste pour le site,\nen deux lignes.";
         assert_eq!(french(&source).unwrap().get(KEY), Some(text));
     }
