@@ -11,7 +11,7 @@ use std::{env, fs, path::PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use mcp_admin_contracts::registry::pulse::Manifest;
+use mcp_admin_contracts::tool::pulse::Manifest;
 
 use crate::{adapter::Program, memory::Load, speed::Figure, stand_in::StandIn};
 
