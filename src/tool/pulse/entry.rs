@@ -11,8 +11,9 @@ use crate::{
 };
 
 /// The tool for `entry`, or why there can be none.
-pub(super) fn tool(entry: &Value, catalogue: &Catalogue) -> Result<Tool, String> {
-    let facts = Facts::of(entry)?;
+pub(super) fn tool(mut entry: Value, catalogue: &Catalogue) -> Result<Tool, String> {
+    let (declared, output) = (entry["inputSchema"].take(), entry["outputSchema"].take());
+    let facts = Facts::of(&entry)?;
     let (name, method, path) = (facts.text("name"), facts.method, facts.text("path"));
     let known = capability(name);
     let time_limit = known.map_or(USUAL_TIME_LIMIT, |known| known.time_limit);
@@ -20,7 +21,7 @@ pub(super) fn tool(entry: &Value, catalogue: &Catalogue) -> Result<Tool, String>
     let known = known.filter(|known| (known.route.method, known.route.path) == (method, path));
     let trap = known.filter(|known| known.has_trap);
     let trap = trap.map(|known| catalogue.text(&known.key("trap")));
-    let input = portable::input(facts.input_schema(known)?)?;
+    let input = portable::input(facts.input_schema(declared, known)?)?;
     if let Some(name) = placeholders(path).find(|it| input.schema["properties"][it].is_null()) {
         return Err(format!("no input fills {{{name}}} in its path"));
     }
@@ -38,7 +39,7 @@ pub(super) fn tool(entry: &Value, catalogue: &Catalogue) -> Result<Tool, String>
         },
         description: describe::description(&prose, "Pulse capability", &facts.lines()),
         input_schema: input.schema,
-        output_schema: portable::output(entry["outputSchema"].clone()),
+        output_schema: portable::output(output),
         annotations: Annotations::new(
             facts.mode == ActionMode::Read,
             facts.mode == ActionMode::Write,
@@ -94,9 +95,9 @@ impl<'a> Facts<'a> {
     }
 
     /// The declared schema, or an open one, with each placeholder and each undeclared input in it.
-    fn input_schema(&self, known: Option<&Capability>) -> Result<Value, String> {
-        let mut schema = match &self.entry["inputSchema"] {
-            Value::Object(declared) => declared.clone(),
+    fn input_schema(&self, declared: Value, known: Option<&Capability>) -> Result<Value, String> {
+        let mut schema = match declared {
+            Value::Object(declared) => declared,
             Value::Null => self.open_schema(),
             _ => return Err("its input schema is not an object".to_owned()),
         };

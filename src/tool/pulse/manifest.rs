@@ -91,19 +91,29 @@ impl Manifest {
     }
 
     /// The tools, prompts and resources that it offers.
-    pub fn offering(&self) -> Offering {
+    pub fn offering(mut self) -> Offering {
         let mut offering = Offering::default();
-        let (names, entries) = self.entries(&mut offering.warnings);
-        let tool = |name| entries.get(name).map(|it| entry::tool(it, self.catalogue));
-        let offered = self.tool_names().unwrap_or(names);
-        if offered.is_empty() {
-            offering
-                .warnings
-                .push("the manifest offers MCP no tools".to_owned());
+        let (names, mut entries) = self.take_entries(&mut offering.warnings);
+        let copy = |name| Some(entry::tool(entries.get(name)?.clone(), self.catalogue));
+        if affords(self.own_surface(), "resources")
+            && let Some(Ok(fleet)) = copy(GET_FLEET_CONTEXT.name)
+            && let Some(Ok(context)) = copy(GET_RESOURCE_CONTEXT.name)
+        {
+            (offering.list_resources, offering.read_resource) = (Some(fleet), Some(context));
         }
-        let mut seen = HashSet::from([EVENTS_CAPABILITY]);
-        for name in offered.into_iter().filter(|name| seen.insert(name)) {
-            match tool(name) {
+        if affords(self.own_surface(), "prompts") {
+            offering.prompts = self.prompts(|name| entries.contains_key(name));
+        }
+        let all = || names.iter().map(String::as_str).collect();
+        let offered = self.tool_names().unwrap_or_else(all);
+        if offered.is_empty() {
+            let warning = "the manifest offers MCP no tools";
+            offering.warnings.push(warning.to_owned());
+        }
+        entries.remove(EVENTS_CAPABILITY);
+        for name in offered {
+            let tool = |entry| entry::tool(entry, self.catalogue);
+            match entries.remove(name).map(tool) {
                 Some(Ok(tool)) => offering.tools.push(tool),
                 Some(Err(why)) => offering
                     .warnings
@@ -111,27 +121,25 @@ impl Manifest {
                 None => {}
             }
         }
-        if affords(self.own_surface(), "resources")
-            && let Some(Ok(fleet)) = tool(GET_FLEET_CONTEXT.name)
-            && let Some(Ok(context)) = tool(GET_RESOURCE_CONTEXT.name)
-        {
-            (offering.list_resources, offering.read_resource) = (Some(fleet), Some(context));
-        }
-        if affords(self.own_surface(), "prompts") {
-            offering.prompts = self.prompts(|name| entries.contains_key(name));
-        }
         offering
     }
 
-    /// The capabilities' names in order, and the first capability of each name.
-    fn entries(&self, warnings: &mut Vec<String>) -> (Vec<&str>, HashMap<&str, &Value>) {
+    /// The capabilities' names in order, and the first capability of each name. They are moved
+    /// out, since copying their schemas would be a large part of a server's start.
+    fn take_entries(
+        &mut self,
+        warnings: &mut Vec<String>,
+    ) -> (Vec<String>, HashMap<String, Value>) {
         let (mut names, mut entries) = (Vec::new(), HashMap::new());
-        for (index, entry) in elements(&self.document["capabilities"]).enumerate() {
-            match text_in(&entry["name"]) {
-                "" => warnings.push(format!("capability {index} is left out: it has no name")),
+        let capabilities = self.document["capabilities"].as_array_mut();
+        for (index, entry) in capabilities.into_iter().flatten().enumerate() {
+            match text_in(&entry["name"]).to_owned() {
+                name if name.is_empty() => {
+                    warnings.push(format!("capability {index} is left out: it has no name"));
+                }
                 name => {
-                    names.push(name);
-                    entries.entry(name).or_insert(entry);
+                    names.push(name.clone());
+                    entries.entry(name).or_insert(entry.take());
                 }
             }
         }
