@@ -20,6 +20,12 @@ jobs:
           fetch-depth: 0 # the release tags
           persist-credentials: false
       - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
       - run: .ci/checks
       - name: Advisories
         run: target/tools/bin/cargo-deny --workspace check advisories
