@@ -13,7 +13,8 @@
 //!     needed.iter().all(|flag| flags_on.contains(flag))
 //! });
 //!
-//! assert_eq!(listed.actions().count(), 11);
+//! assert!(listed.actions().any(|action| action.name == "getFeatureFlag"));
+//! assert!(listed.actions().all(|action| action.name != "proposeTokenCredit"));
 //! let body: &str = listed.discovery_json(); // serve at GET /api/mcp/actions
 //! # Ok::<(), mcp_admin_contracts::i18n::Drift>(())
 //! ```

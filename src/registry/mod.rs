@@ -5,7 +5,7 @@
 //!
 //! let action = registry::action("proposeTokenCredit").unwrap();
 //! assert_eq!(action.access.capabilities, [Capability::FINANCE_ADJUST]);
-//! assert_eq!(registry::actions_in(action.domain).count(), 7);
+//! assert!(registry::actions_in(action.domain).any(|it| it.name == "reverseTokenCredit"));
 //! ```
 
 pub mod analytics;

@@ -1,7 +1,10 @@
 //! The MCP view: portable schemas, and requests that stay below their base URL.
 
 use contract_diff::{Contract, Format, Level, lint};
-use mcp_admin_contracts::tool::{Tool, pulse::Offering};
+use mcp_admin_contracts::{
+    registry,
+    tool::{Tool, pulse::Offering},
+};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use url::Url;
@@ -34,7 +37,8 @@ fn taking(input: Value) -> Offering {
 #[test]
 fn every_admin_tool_is_portable_and_has_valid_schemas() {
     let tools = contract().tools().unwrap();
-    assert_eq!(tools.len(), 49 + 8);
+    let operations = registry::actions().count() + registry::models::TOOLS.len();
+    assert_eq!(tools.len(), operations);
     assert_portable(&tools);
     for tool in &tools {
         for schema in [&tool.input_schema, tool.output_schema.as_ref().unwrap()] {
