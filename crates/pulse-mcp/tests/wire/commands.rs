@@ -68,6 +68,30 @@ fn version_help_and_completions_are_printed() {
     }
 }
 
+/// They name hosts that a test must not reach, so a last `--help` ends each one once it is read.
+#[test]
+fn every_example_is_a_valid_command_line() {
+    let pulse = StandIn::down();
+    let (_, help) = run(&mut program(&pulse.url, &["--help"]));
+    for text in [
+        &help,
+        include_str!("../../../../README.md"),
+        include_str!("../../../../docs/install.md"),
+        include_str!("../../../../docs/pulse-mcp.md"),
+    ] {
+        let lines = text.lines().map(str::trim);
+        let calls: Vec<_> = lines
+            .filter_map(|it| it.strip_prefix("pulse-mcp "))
+            .collect();
+        assert!(!calls.is_empty(), "no example in {text}");
+        for call in calls {
+            let words = (call.split_whitespace()).take_while(|it| !["#", ">"].contains(it));
+            let (status, text) = run(program(&pulse.url, &[]).args(words).arg("--help"));
+            assert_eq!(status, 0, "{call}: {text}");
+        }
+    }
+}
+
 #[test]
 fn config_carries_the_flags_and_no_secret() {
     let pulse = StandIn::down();
