@@ -6,7 +6,7 @@ use once_cell::sync::{Lazy, OnceCell};
 
 use super::{
     ActionSchema, ActionSummary, ModelResourceSummary, ModelToolSchema, ModelToolSummary,
-    prebuilt::Prebuilt,
+    listed::Listed, prebuilt::Prebuilt,
 };
 use crate::{
     descriptor::{Action, Listing},
@@ -34,9 +34,9 @@ use crate::{
 #[derive(Debug, Clone)]
 pub struct Contract {
     pub(super) catalogue: Arc<Catalogue>,
-    pub(super) actions: Vec<Arc<ActionEntry>>,
-    pub(super) model_tools: Vec<Arc<ModelToolEntry>>,
-    pub(super) model_resources: Vec<Arc<ModelResourceEntry>>,
+    pub(super) actions: Listed<ActionEntry>,
+    pub(super) model_tools: Listed<ModelToolEntry>,
+    pub(super) model_resources: Listed<ModelResourceEntry>,
     pub(super) ready: ReadyJson,
 }
 
@@ -105,9 +105,9 @@ impl Contract {
             summary: Prebuilt::new(ModelResourceSummary::new(resource, &catalogue)),
         };
         Self {
-            actions: actions.map(entry).map(Arc::new).collect(),
-            model_tools: tools.map(tool_entry).map(Arc::new).collect(),
-            model_resources: resources.map(resource_entry).map(Arc::new).collect(),
+            actions: actions.map(entry).collect(),
+            model_tools: tools.map(tool_entry).collect(),
+            model_resources: resources.map(resource_entry).collect(),
             catalogue: Arc::new(catalogue),
             ready: ReadyJson::default(),
         }
@@ -120,11 +120,13 @@ impl Contract {
     pub fn narrowed(&self, mut shown: impl FnMut(Listing) -> bool) -> Self {
         Self {
             catalogue: self.catalogue.clone(),
-            actions: kept(&self.actions, |entry| shown(entry.action.listing())),
-            model_tools: kept(&self.model_tools, |entry| shown(entry.tool.listing())),
-            model_resources: kept(&self.model_resources, |entry| {
-                shown(entry.resource.listing())
-            }),
+            actions: self.actions.narrowed(|entry| shown(entry.action.listing())),
+            model_tools: self
+                .model_tools
+                .narrowed(|entry| shown(entry.tool.listing())),
+            model_resources: self
+                .model_resources
+                .narrowed(|entry| shown(entry.resource.listing())),
             ready: ReadyJson::default(),
         }
     }
@@ -164,12 +166,4 @@ impl Contract {
     pub fn model_resources(&self) -> impl Iterator<Item = &'static ModelResource> {
         self.model_resources.iter().map(|entry| entry.resource)
     }
-}
-
-fn kept<T>(entries: &[Arc<T>], mut shown: impl FnMut(&T) -> bool) -> Vec<Arc<T>> {
-    entries
-        .iter()
-        .filter(|entry| shown(entry))
-        .cloned()
-        .collect()
 }

@@ -7,6 +7,7 @@ mod discovery;
 mod extend;
 mod field_shape;
 mod languages;
+mod listed;
 mod models;
 mod plugin_manifest;
 mod prebuilt;

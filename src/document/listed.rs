@@ -1,0 +1,39 @@
+//! Shared entries, and which of them one caller sees.
+
+use std::sync::Arc;
+
+/// Narrowing copies positions alone, so requests do not contend for a count on every entry.
+#[derive(Debug)]
+pub(super) struct Listed<T> {
+    all: Arc<[T]>,
+    positions: Vec<usize>,
+}
+
+impl<T> Listed<T> {
+    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = &T> {
+        self.positions.iter().map(|&at| &self.all[at])
+    }
+
+    pub(super) fn narrowed(&self, mut shown: impl FnMut(&T) -> bool) -> Self {
+        let mut narrowed = self.clone();
+        narrowed.positions.retain(|&at| shown(&self.all[at]));
+        narrowed
+    }
+}
+
+impl<T> Clone for Listed<T> {
+    fn clone(&self) -> Self {
+        Self {
+            all: self.all.clone(),
+            positions: self.positions.clone(),
+        }
+    }
+}
+
+impl<T> FromIterator<T> for Listed<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(entries: I) -> Self {
+        let all: Arc<[T]> = entries.into_iter().collect();
+        let positions = (0..all.len()).collect();
+        Self { all, positions }
+    }
+}
