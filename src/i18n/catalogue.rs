@@ -138,7 +138,7 @@ impl Catalogue {
 }
 
 fn en_gb() -> LanguageIdentifier {
-    unic_langid::langid!("en-GB")
+    "en-GB".parse().expect("a well-formed language tag")
 }
 
 #[cfg(test)]
