@@ -24,7 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let surface = Surface::at(black_box("https://admin.example")).expect("an origin");
         let user = AuthenticatedUser::builder().id("owner-1").build();
         let (contract, rollout) = (narrowed(), Rollout::new(true, "stored"));
-        serde_json::to_string(&contract.context(&surface, &user, &rollout)).expect("JSON")
+        contract.context_json(&surface, &user, &rollout)
     };
 
     println!(

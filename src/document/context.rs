@@ -4,10 +4,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Contract, ModelResolution, Surface, summary::RestatedAccess};
+use super::{
+    Contract, ModelResolution, Surface, context_text::EmptyFamily, contract::ActionEntry,
+    summary::RestatedAccess,
+};
 use crate::{
-    descriptor::{Domain, Flag, OlderKeys},
-    registry::{DOMAINS, surface},
+    descriptor::{Action, Domain, Flag, OlderKeys},
+    i18n::Catalogue,
+    registry::surface,
 };
 
 /// Who is calling, where, and what is on offer.
@@ -160,47 +164,70 @@ impl Contract {
         user: &'a AuthenticatedUser,
         rollout: &'a Rollout,
     ) -> Context<'a> {
+        let family = |(family, entries): (&EmptyFamily, Vec<&ActionEntry>)| ActionFamily {
+            actions: entries.iter().map(|entry| entry.action.name).collect(),
+            ..family.value.clone()
+        };
         Context {
             contract_version: surface::CONTRACT_VERSION,
             authenticated_user: user,
             surface,
             rollout,
-            action_families: self.families(),
-            extension_rules: self.extension_rules(),
-            model_resolution: self.model_resolution(),
+            action_families: self.families().into_iter().map(family).collect(),
+            extension_rules: ExtensionRules::new(&self.catalogue),
+            model_resolution: ModelResolution::new(
+                self.model_tools().map(|tool| tool.name).collect(),
+                self.model_resources().map(|it| it.uri_template).collect(),
+            ),
         }
     }
 
-    fn families(&self) -> Vec<ActionFamily> {
-        let family = |domain: &Domain| ActionFamily {
-            domain: domain.name,
-            rollout_flag: domain.rollout_flag,
-            restated: None,
-            actions: Vec::new(),
-        };
-        let mut families: Vec<_> = DOMAINS.iter().copied().map(family).collect();
-        for action in self.actions() {
-            let known = (families.iter()).position(|family| family.domain == action.domain.name);
-            let at = known.unwrap_or_else(|| {
-                families.push(family(action.domain));
-                families.len() - 1
-            });
-            families[at].actions.push(action.name);
-            // Such a family's actions all have one access, which the family states too.
-            if let keys @ OlderKeys::CapabilityAndOauthScopes = action.domain.older_keys {
-                families[at].restated = Some(RestatedAccess::new(keys, action.access));
+    /// The built-in families and then a host's own, each with its listed actions.
+    pub(super) fn families(&self) -> Vec<(&EmptyFamily, Vec<&ActionEntry>)> {
+        let built_in = self.fixed_context.built_in_families.iter();
+        let mut families: Vec<_> = built_in.map(|family| (family, Vec::new())).collect();
+        for entry in self.actions.iter() {
+            let domain = entry.action.domain.name;
+            match families.iter_mut().find(|it| it.0.value.domain == domain) {
+                Some((_, entries)) if !entries.is_empty() => entries.push(entry),
+                // A family states the access of its actions only when it lists one.
+                Some(unused) => *unused = (&entry.family, vec![entry]),
+                None => families.push((&entry.family, vec![entry])),
             }
         }
         families
     }
+}
 
-    pub(super) fn extension_rules(&self) -> ExtensionRules<'_> {
-        ExtensionRules {
+impl ActionFamily {
+    pub(super) fn new(domain: &Domain) -> Self {
+        Self {
+            domain: domain.name,
+            rollout_flag: domain.rollout_flag,
+            restated: None,
+            actions: Vec::new(),
+        }
+    }
+
+    pub(super) fn of(action: &Action) -> Self {
+        let keys = action.domain.older_keys;
+        // Such a family's actions all have one access, which the family states too.
+        let is_restated = keys == OlderKeys::CapabilityAndOauthScopes;
+        Self {
+            restated: is_restated.then(|| RestatedAccess::new(keys, action.access)),
+            ..Self::new(action.domain)
+        }
+    }
+}
+
+impl<'a> ExtensionRules<'a> {
+    pub(super) fn new(catalogue: &'a Catalogue) -> Self {
+        Self {
             source_of_truth: surface::SOURCE_OF_TRUTH,
             add_only_within_v1: true,
             discovery_before_mutation: true,
             single_resource_mutations: true,
-            notes: Vec::from_iter(self.catalogue.get(surface::EXTENSION_NOTE_KEY)),
+            notes: Vec::from_iter(catalogue.get(surface::EXTENSION_NOTE_KEY)),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod constants;
 mod context;
+mod context_text;
 mod contract;
 mod discovery;
 mod extend;

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_with_macros::skip_serializing_none;
 
-use super::{Contract, Description};
+use super::Description;
 use crate::{
     descriptor::{Annotations, Availability, Capability, Flag, Method, Scope},
     i18n::Catalogue,
@@ -193,10 +193,9 @@ pub struct ModelResolution {
     pub resource_templates: Vec<&'static str>,
 }
 
-impl Contract {
-    pub(super) fn model_resolution(&self) -> ModelResolution {
-        let resources = self.model_resources();
-        ModelResolution {
+impl ModelResolution {
+    pub(super) fn new(tools: Vec<&'static str>, resource_templates: Vec<&'static str>) -> Self {
+        Self {
             tool_contract_version: models::TOOL_CONTRACT_VERSION,
             source_of_truth: models::SOURCE_OF_TRUTH,
             resolution_contract_version: models::RESOLUTION_CONTRACT_VERSION,
@@ -205,8 +204,8 @@ impl Contract {
             rpc_method: models::RPC_METHOD,
             required_feature_flag: models::DOMAIN.rollout_flag,
             conditional_feature_flags: models::CONDITIONAL_FLAGS,
-            tools: self.model_tools().map(|tool| tool.name).collect(),
-            resource_templates: resources.map(|resource| resource.uri_template).collect(),
+            tools,
+            resource_templates,
         }
     }
 }

@@ -116,7 +116,7 @@ impl Contract {
             source_of_truth: SOURCE_OF_TRUTH,
             actions: self.action_schemas(|schema| &schema.value),
             context_shape: &CONTEXT_SHAPE.value,
-            extension_rules: self.extension_rules(),
+            extension_rules: ExtensionRules::new(&self.catalogue),
             model_tools: self.tool_schemas(|schema| &schema.value),
             model_resources: self.resource_summaries().map(|one| &one.value).collect(),
             model_source_of_truth: models::SOURCE_OF_TRUTH,
@@ -132,7 +132,10 @@ impl Contract {
                 ("sourceOfTruth", &to_json(SOURCE_OF_TRUTH)),
                 ("actions", &object(self.action_schemas(|one| &*one.json))),
                 ("contextShape", &CONTEXT_SHAPE.json),
-                ("extensionRules", &to_json(&self.extension_rules())),
+                (
+                    "extensionRules",
+                    &to_json(&ExtensionRules::new(&self.catalogue)),
+                ),
                 ("modelTools", &object(self.tool_schemas(|one| &*one.json))),
                 (
                     "modelResources",

@@ -10,13 +10,17 @@ use serde_json::{Value, from_str, json, to_string, to_value};
 
 use crate::support::contract;
 
+/// The context document, once its ready text is seen to be the typed document serialised.
 pub(crate) fn context_of(contract: &Contract) -> Value {
     let surface = Surface::at("https://admin.example").unwrap();
-    let (user, rollout) = (
-        AuthenticatedUser::builder().build(),
-        Rollout::new(false, "default"),
+    let user = AuthenticatedUser::builder().groups(vec![r#""]},"actions":["#.into()]);
+    let (user, rollout) = (user.build(), Rollout::new(false, "default"));
+    let typed = contract.context(&surface, &user, &rollout);
+    assert_eq!(
+        contract.context_json(&surface, &user, &rollout),
+        to_string(&typed).unwrap()
     );
-    to_value(contract.context(&surface, &user, &rollout)).unwrap()
+    to_value(typed).unwrap()
 }
 
 #[test]
@@ -31,6 +35,7 @@ fn ready_text_is_the_typed_document_serialised() {
             contract.schema_json(),
             to_string(&contract.schema()).unwrap()
         );
+        context_of(contract);
     }
 }
 

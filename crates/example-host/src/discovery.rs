@@ -39,7 +39,11 @@ pub(crate) async fn context(State(host): State<Arc<Host>>, headers: HeaderMap) -
         .provider("example")
         .build();
     let rollout = Rollout::new(true, "stored");
-    Ok(Json(contract.context(&host.surface, &user, &rollout)).into_response())
+    Ok(json_text(contract.context_json(
+        &host.surface,
+        &user,
+        &rollout,
+    )))
 }
 
 fn for_caller(host: &Host, headers: &HeaderMap) -> Result<Contract, Refusal> {
@@ -59,10 +63,6 @@ fn in_callers_language<'a>(host: &'a Host, headers: &HeaderMap) -> Result<&'a Co
     Ok(host.languages.negotiate(wanted.unwrap_or_default()))
 }
 
-fn json_text(text: &str) -> Response {
-    (
-        [(header::CONTENT_TYPE, "application/json")],
-        text.to_owned(),
-    )
-        .into_response()
+fn json_text(text: impl Into<String>) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], text.into()).into_response()
 }
