@@ -30,6 +30,16 @@ export const recording = JSON.parse(read("recorded.json")) as {
   eventFrames: string[];
 };
 
+/** Pulse beats every 15 s. Without that, the shim takes a slow client's run for an outage. */
+function keepAlive(stream: ServerResponse): void {
+  const heartbeat = recording.eventFrames.find((frame) => frame.startsWith("event: heartbeat"));
+  assert.ok(heartbeat);
+  const timer = setInterval(() => stream.write(heartbeat), 15_000);
+  stream.on("close", () => {
+    clearInterval(timer);
+  });
+}
+
 export class Replay {
   private readonly unused = new Set<Exchange | string>([
     ...recording.exchanges,
@@ -88,6 +98,7 @@ export class Replay {
     } else if (target === "/api/agent/events") {
       response.writeHead(200, { "Content-Type": "text/event-stream" }).flushHeaders();
       this.eventStream = response;
+      keepAlive(response);
     } else if (target === "/api/agent/workflow-prompt-activity") {
       response.writeHead(204).end();
     } else {
