@@ -18,7 +18,7 @@ const USUAL_BYTES: usize = 4096;
 #[derive(Debug)]
 pub(super) struct FixedContext {
     pub(super) built_in_families: Vec<EmptyFamily>,
-    rules_json: String,
+    pub(super) rules_json: String,
     resolution_opening: String,
 }
 
@@ -54,6 +54,7 @@ fn opening(value: &impl Serialize, key: &str) -> String {
     [before, &start].concat()
 }
 
+/// Ends an opened list in place, where `prebuilt::array` would allocate for each family.
 fn push_list<'a>(text: &mut String, elements: impl IntoIterator<Item = &'a String>) {
     for (at, json) in elements.into_iter().enumerate() {
         text.extend([if at == 0 { "" } else { "," }, json]);

@@ -10,7 +10,7 @@ pub(super) struct Listed<T> {
 }
 
 impl<T> Listed<T> {
-    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = &T> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &T> {
         self.positions.iter().map(|&at| &self.all[at])
     }
 

@@ -132,10 +132,7 @@ impl Contract {
                 ("sourceOfTruth", &to_json(SOURCE_OF_TRUTH)),
                 ("actions", &object(self.action_schemas(|one| &*one.json))),
                 ("contextShape", &CONTEXT_SHAPE.json),
-                (
-                    "extensionRules",
-                    &to_json(&ExtensionRules::new(&self.catalogue)),
-                ),
+                ("extensionRules", &self.fixed_context.rules_json),
                 ("modelTools", &object(self.tool_schemas(|one| &*one.json))),
                 (
                     "modelResources",
