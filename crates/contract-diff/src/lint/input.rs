@@ -139,6 +139,19 @@ fn check_property(log: &mut Log, key: &str, property: &Value, path: &str, declar
             path,
             "The property needs one `type`, not a list.",
         ),
+        _ if is_typed_union(property) => log.add(
+            rules::PROPERTY_UNION,
+            path,
+            "The property is a union, with no `type` of its own.",
+        ),
         _ => log.add(rules::PROPERTY_TYPE, path, "The property needs a `type`."),
     }
+}
+
+fn is_typed_union(schema: &Value) -> bool {
+    let is_typed = |variant: &Value| {
+        variant["type"].is_string() || variant.get("$ref").is_some() || is_typed_union(variant)
+    };
+    let variants = schema["anyOf"].as_array().or(schema["oneOf"].as_array());
+    variants.is_some_and(|all| !all.is_empty() && all.iter().all(is_typed))
 }

@@ -78,7 +78,11 @@ fn properties() {
         &["error property-type input.a"],
     );
     property(
-        json!({"anyOf": [{"type": "string"}]}),
+        json!({"anyOf": [{"type": "string"}, {"type": "null"}]}),
+        &["warning property-union input.a"],
+    );
+    property(
+        json!({"anyOf": [{"type": "string"}, {}]}),
         &["error property-type input.a"],
     );
     property(json!(true), &["error property-type input.a"]);
