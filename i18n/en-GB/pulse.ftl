@@ -4,7 +4,7 @@ mcpAdminContracts-pulseTool-getResourceContext-title = Get resource context
 mcpAdminContracts-pulseTool-getResourceContext-description =
     Reads one resource in depth: what it is, what operators have set on it, its active findings, the approvals it waits for and its recent actions. Commands are blanked unless the token has ai:execute.
 mcpAdminContracts-pulseTool-getResourceContext-trap =
-    activeFindings can be empty while a critical finding is active: only list_findings is complete. A finding's resource_id works as resourceId, and so does a resource's name.
+    activeFindings can be empty while a critical finding is active, so read list_findings too. Findings need Patrol and are not alerts: having none does not show health. A finding's resource_id works as resourceId, and so does a resource's name.
 
 mcpAdminContracts-pulseTool-listResourceCapabilities-title = List resource capabilities
 mcpAdminContracts-pulseTool-listResourceCapabilities-description =
@@ -14,7 +14,7 @@ mcpAdminContracts-pulseTool-getFleetContext-title = Get fleet context
 mcpAdminContracts-pulseTool-getFleetContext-description =
     Lists the monitored resources by name, a short row each: id, type, operator flags, finding counts and waiting approvals. Use it to find a resource or to choose where to look, then read that one with get_resource_context.
 mcpAdminContracts-pulseTool-getFleetContext-trap =
-    Its finding counts, and so hasFindings and severity, can miss an active critical finding: only list_findings is complete.
+    Its finding counts, and so hasFindings and severity, can miss an active critical finding, so read list_findings too. Findings need Patrol and are not alerts: a count of 0 does not show health.
 
 mcpAdminContracts-pulseTool-getPatrolControlStatus-title = Get Patrol work status
 mcpAdminContracts-pulseTool-getPatrolControlStatus-description =
@@ -68,7 +68,7 @@ mcpAdminContracts-pulseTool-setOperatorState-title = Set operator state
 mcpAdminContracts-pulseTool-setOperatorState-description =
     Tells Pulse how to treat a resource: meant to be off, muted, retired, locked against repairs or under maintenance.
 mcpAdminContracts-pulseTool-setOperatorState-trap =
-    Whatever you leave out is erased, autoRemediationPolicy included. Read get_operator_state first, and send back all that should stay.
+    Whatever you leave out is erased, autoRemediationPolicy included, and any id is accepted, known or not. Read get_operator_state first, and send back all that should stay.
 
 mcpAdminContracts-pulseTool-clearOperatorState-title = Clear operator state
 mcpAdminContracts-pulseTool-clearOperatorState-description =
@@ -79,9 +79,9 @@ mcpAdminContracts-pulseTool-subscribeEvents-description =
 
 mcpAdminContracts-pulseTool-listFindings-title = List findings
 mcpAdminContracts-pulseTool-listFindings-description =
-    Lists the problems that Patrol has found, each with its resource, severity, evidence and advice. Start here to learn what is wrong.
+    Lists the problems that Patrol has found, each with its resource, severity, evidence and advice.
 mcpAdminContracts-pulseTool-listFindings-trap =
-    With no input it lists only active findings of severity warning or worse: give include_resolved or resource_id for the others. A finding's resource_id works as resourceId in get_resource_context.
+    Findings need Patrol, which needs an AI model, and they are not alerts: a node can be offline while this list is empty, so never report health from it. With no input it lists only active findings of severity warning or worse: give include_resolved or resource_id for the others. A finding's resource_id works as resourceId in get_resource_context.
 
 mcpAdminContracts-pulseTool-acknowledgeFinding-title = Acknowledge finding
 mcpAdminContracts-pulseTool-acknowledgeFinding-description =
@@ -111,24 +111,24 @@ mcpAdminContracts-pulseTool-executeAction-title = Execute action
 mcpAdminContracts-pulseTool-executeAction-description =
     Runs a plan that is approved or needs no approval, and waits for its result, which can take 15 minutes. Calling it again reports on the same run and never starts a second.
 mcpAdminContracts-pulseTool-executeAction-trap =
-    A successful call can still carry the state failed or executing: read state before you report.
+    A successful call can still carry the state failed or executing: read state before you report. Cancelling the call does not stop the action, and after a 5xx error it may still be running.
 
 mcpAdminContracts-pulsePrompt-pulseTriageFleet-title = Triage fleet
 mcpAdminContracts-pulsePrompt-pulseTriageFleet-description =
     Survey the fleet, and say what needs attention first.
 mcpAdminContracts-pulsePrompt-pulseTriageFleet-text =
     Triage the fleet that Pulse monitors.
-    1. Call list_findings if you have it: the fleet's own finding counts can miss active findings.
+    1. Call list_findings if you have it: the fleet's own finding counts can miss active findings. Findings need Patrol and an AI model, and are not alerts: a node can be offline with no finding.
     2. Survey the fleet with get_fleet_context. It can be long, so give a limit of 50 and follow nextOffset, or search with nameContains. Look for findings, waiting approvals, operator flags and stale actions.
     3. Study the riskiest resource with get_resource_context before you propose any change.
-    4. Report what matters, why, and the safest next step that Pulse's rules allow. Change nothing unless the operator asks.
+    4. Report what matters, why, and the safest next step that Pulse's rules allow. Say what you could not see, and never call the fleet healthy because it has no findings. Change nothing unless the operator asks.
 
 mcpAdminContracts-pulsePrompt-pulseOperationsLoop-title = Handle an issue
 mcpAdminContracts-pulsePrompt-pulseOperationsLoop-description =
     Take one of Patrol's findings from evidence to a verified repair.
 mcpAdminContracts-pulsePrompt-pulseOperationsLoop-text =
     Take the most pressing issue in Pulse through to a verified outcome.
-    1. Read get_patrol_control_status, then get_fleet_context (give a limit of 50, or search with nameContains), list_findings, and get_resource_context for the resource concerned. Only list_findings shows every finding.
+    1. Read get_patrol_control_status, then get_fleet_context (give a limit of 50, or search with nameContains), list_findings, and get_resource_context for the resource concerned. The other tools can miss a finding that list_findings has. Findings need Patrol and an AI model, and are not alerts: if there are none, say that, and not that all is well.
     2. Explain the issue, the evidence and the risk.
     3. Call plan_action before any change.
     4. Ask the operator only if the plan needs approval, and record their answer with decide_action, giving the planHash.
@@ -143,7 +143,7 @@ mcpAdminContracts-pulsePrompt-pulseInvestigateResource-argument =
 mcpAdminContracts-pulsePrompt-pulseInvestigateResource-text =
     Investigate the Pulse resource named below.
     1. Read its URI, or else call get_resource_context. If it is not found, search get_fleet_context with nameContains.
-    2. Call list_findings too if you have it: the resource's own list can be empty while a finding is active.
+    2. Call list_findings too if you have it: the resource's own list can be empty while a finding is active. Findings need Patrol and an AI model, and are not alerts: having none does not show that the resource is well.
     3. Report its state, findings, waiting approvals, recent actions and operator flags. Change nothing unless the operator asks.
 
 mcpAdminContracts-pulsePrompt-pulseReviewFinding-title = Review finding
@@ -153,6 +153,6 @@ mcpAdminContracts-pulsePrompt-pulseReviewFinding-argument =
     The finding's id in list_findings.
 mcpAdminContracts-pulsePrompt-pulseReviewFinding-text =
     Review the Patrol finding named below.
-    1. Find it with list_findings. If it is not there, list again with include_resolved set to "1".
+    1. Find it with list_findings. If it is not there, list again with include_resolved set to "1". Findings need Patrol and are not alerts: one that is gone does not show that the resource is well.
     2. Read its resource with get_resource_context, giving the finding's resource_id.
     3. Recommend one course: acknowledge, snooze, dismiss, resolve, or a planned action. Cite the evidence, and change nothing unless the operator asks.

@@ -68,7 +68,7 @@ pub struct SetOperatorState {
     pub monitoring_mode: Option<MonitoringMode>,
     /// A retired resource stays listed, but raises no alerts and gets no repairs.
     pub lifecycle_state: Option<LifecycleState>,
-    /// How high its findings sort; empty for no preference.
+    /// How high its findings sort. Leave it out for no preference.
     pub criticality: Option<Criticality>,
     /// When maintenance begins. Give both ends of the window or neither.
     pub maintenance_start_at: Option<Timestamp>,
@@ -78,19 +78,38 @@ pub struct SetOperatorState {
     pub maintenance_reason: Option<String>,
     /// Anything else that other operators should know.
     pub note: Option<String>,
-    /// Which repairs Pulse may make unasked. Leaving this out erases the policy: to keep it, copy
-    /// it from get_operator_state.
+    /// Narrows the repairs that Patrol's mode lets Pulse make unasked; it never widens them.
+    /// Leaving this out erases the policy, and so its limits: to keep it, copy it whole from
+    /// get_operator_state.
     pub auto_remediation_policy: Option<AutoRemediationPolicy>,
 }
 
-/// Which repairs Pulse may make unasked.
+/// A limit on the repairs that Pulse makes unasked.
 #[apply(open!)]
 #[schemars(inline)]
 pub struct AutoRemediationPolicy {
-    /// Whether it may make any.
+    /// If true, only capabilityNames are allowed, within window. False with nothing else is no
+    /// policy, and allows whatever Patrol's mode allows; false beside names or a window allows
+    /// none. To forbid repairs, set neverAutoRemediate.
     pub enabled: Option<bool>,
-    /// The actions allowed, as list_resource_capabilities names them.
+    /// The actions allowed, as list_resource_capabilities names them; at least one if enabled.
     pub capability_names: Option<Vec<String>>,
+    /// The daily hours in which they are allowed. Without it, any hour is.
+    pub window: Option<AutoRemediationWindow>,
+}
+
+/// Hours of each day, which may cross midnight.
+#[apply(open!)]
+#[schemars(inline)]
+pub struct AutoRemediationWindow {
+    /// An IANA time zone, such as Europe/London.
+    pub timezone: String,
+    /// The first minute allowed, counted from midnight: 120 is 02:00.
+    #[schemars(range(max = 1439))]
+    pub start_minute: u16,
+    /// The first minute no longer allowed. If it is before startMinute, the window crosses midnight.
+    #[schemars(range(max = 1439))]
+    pub end_minute: u16,
 }
 
 whitelist! {
