@@ -1,4 +1,4 @@
-//! Measures a stdio adapter for Pulse beside direct HTTP to the same stand-in on loopback.
+//! Measures a stdio adapter for Pulse beside direct HTTP and the Go adapter, all to the same stand-in on loopback.
 //! Memory is read from `/proc`, so it runs on Linux.
 
 mod adapter;
@@ -15,12 +15,15 @@ use mcp_admin_contracts::tool::pulse::Manifest;
 
 use crate::{adapter::Program, memory::Load, speed::Figure, stand_in::StandIn};
 
-/// Run as `cargo bench -p pulse-mcp -- [ADAPTER]`.
+/// Run as `cargo bench -p pulse-mcp -- [--go FILE] [ADAPTER]`.
 #[derive(Parser)]
 struct Cli {
     /// A binary that takes the flags of Pulse's adapter
     #[arg(default_value = env!("CARGO_BIN_EXE_pulse-mcp"))]
     adapter: PathBuf,
+    /// Pulse's Go adapter, to measure in turn with it
+    #[arg(long, value_name = "FILE")]
+    go: Option<PathBuf>,
     /// How many processes each median is taken over
     #[arg(long, default_value_t = 21, value_parser = clap::value_parser!(u16).range(1..))]
     repeats: u16,
@@ -35,14 +38,21 @@ struct Cli {
     bench: bool,
 }
 
-/// Each figure's name and unit, what Pulse's Go adapter reached on two cores, and our target.
-const GOALS: [(&str, &str, &str, f64); 6] = [
-    ("Start to the first tool list", "ms", "9", 4.5),
-    ("Added to a call", "ms", "0.16", 0.10),
-    ("64 parallel calls of 20 ms", "ms", "1,345", 50.0),
-    ("Memory after 1,000 calls", "MiB", "13 to 15", 10.0),
-    ("A fleet of 10,000 resources", "ms", "180", 60.0),
-    ("Peak memory for that fleet", "MiB", "85", 60.0),
+#[derive(Clone, Copy)]
+enum Target {
+    AtMost(f64),
+    /// This many times as fast as the Go adapter.
+    Faster(f64),
+}
+
+/// Each figure's name, and our target.
+const GOALS: [(&str, Target); 6] = [
+    ("Start to the first tool list (ms)", Target::Faster(1.3)),
+    ("Added to a call (ms)", Target::AtMost(0.10)),
+    ("64 parallel calls of 20 ms (ms)", Target::AtMost(50.0)),
+    ("Memory after 1,000 calls (MiB)", Target::AtMost(10.0)),
+    ("A fleet of 10,000 resources (ms)", Target::AtMost(60.0)),
+    ("Peak memory for that fleet (MiB)", Target::AtMost(60.0)),
 ];
 
 /// The most by which peak memory may grow, in MiB, while the load grows tenfold.
@@ -62,34 +72,43 @@ fn main() -> Result<()> {
     let path = callers_folder.join(cli.adapter);
     println!("{}, medians of {}\n", path.display(), cli.repeats);
     let program = Program::new(path, pulse.address);
-    print_speed(&program, cli.repeats)?;
+    let go = cli
+        .go
+        .map(|file| Program::new(callers_folder.join(file), pulse.address));
+    print_speed(&program, go.as_ref(), cli.repeats)?;
     if !cli.quick {
         print_memory(&program, &pulse)?;
     }
     Ok(())
 }
 
-fn print_speed(program: &Program, repeats: u16) -> Result<()> {
-    let rounds = (0..repeats).map(|_| speed::round(program));
-    let rounds = rounds.collect::<Result<Vec<_>>>()?;
+fn print_speed(program: &Program, go: Option<&Program>, repeats: u16) -> Result<()> {
+    let (mut rounds, mut go_rounds) = (Vec::new(), Vec::new());
+    // In turn, so that a change in the machine's load falls on both.
+    for _ in 0..repeats {
+        rounds.push(speed::round(program)?);
+        go_rounds.extend(go.map(speed::round).transpose()?);
+    }
     row([
         "Figure",
         "Direct HTTP",
         "Adapter",
-        "Go baseline",
+        "Go adapter",
         "Target",
         "",
     ]);
-    for (at, (name, unit, baseline, target)) in GOALS.into_iter().enumerate() {
-        let Figure { adapter, direct } = Figure::median(rounds.iter().map(|round| round[at]));
-        row([
-            &format!("{name} ({unit})"),
-            &direct.map_or(String::new(), rounded),
-            &rounded(adapter),
-            baseline,
-            &target.to_string(),
-            verdict(adapter <= target),
-        ]);
+    for (at, (name, target)) in GOALS.into_iter().enumerate() {
+        let median = |rounds: &[[Figure; 6]]| Figure::median(rounds.iter().map(|it| it[at]));
+        let Figure { adapter, direct } = median(&rounds);
+        let go = go.map(|_| median(&go_rounds).adapter);
+        let target = match target {
+            Target::AtMost(most) => Some(most),
+            Target::Faster(times) => go.map(|go| go / times),
+        };
+        let [direct, ours, go, most] =
+            [direct, Some(adapter), go, target].map(|it| it.map_or(String::new(), rounded));
+        let verdict = target.map_or("needs --go", |most| verdict(adapter <= most));
+        row([name, &direct, &ours, &go, &most, verdict]);
     }
     Ok(())
 }
