@@ -2,8 +2,17 @@
 
 use std::time::Duration;
 
+use crate::failure::Failure;
+
 const SHORTEST: Duration = Duration::from_secs(1);
 const LONGEST: Duration = Duration::from_secs(30);
+/// The most that a `Retry-After` is believed.
+const LONGEST_ASKED: Duration = Duration::from_secs(3600);
+
+/// The least pause that a server has asked for.
+pub(crate) fn asked_pause(failure: &Failure) -> Duration {
+    failure.retry_after.unwrap_or_default().min(LONGEST_ASKED)
+}
 
 /// Pauses that double from 1 s to 30 s, spread so that many clients do not return at once.
 pub(crate) struct Backoff {

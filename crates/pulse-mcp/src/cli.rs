@@ -9,7 +9,10 @@ use clap::{
     error::{ContextKind, ContextValue, ErrorKind},
 };
 
-use crate::upstream::Address;
+use crate::{
+    registry::Registry,
+    upstream::{Address, Settings},
+};
 
 pub(crate) const DEFAULT_BASE_URL: &str = "http://localhost:7655";
 pub(crate) const DEFAULT_RESULT_BYTES: usize = 9 << 20;
@@ -22,8 +25,8 @@ Examples:
       Find out why it does not work
   pulse-mcp tools --read-only --toolsets context,finding
       See what these flags would leave
-  pulse-mcp config claude --base-url https://pulse.example
-      Print the configuration for Claude Desktop or Claude Code
+  pulse-mcp config claude-code --base-url https://pulse.example --confirm-actions
+      Print a client's configuration, under which a person approves each action
   pulse-mcp --registry admin --base-url https://admin.example
       Serve an admin host, with the token in MCP_ADMIN_TOKEN";
 
@@ -72,15 +75,16 @@ pub(crate) enum Format {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Client {
-    Opencode,
+    /// Claude Desktop
     Claude,
+    ClaudeCode,
+    Codex,
+    Cursor,
+    Gemini,
+    Opencode,
+    Vscode,
+    /// Any other
     Custom,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Registry {
-    Pulse,
-    Admin,
 }
 
 #[derive(Args)]
@@ -128,6 +132,9 @@ pub(crate) struct Serving {
     /// Pass on Pulse's events, as notifications and as the resource pulse://events
     #[arg(long)]
     pub(crate) emit_notifications: bool,
+    /// Ask a person, through the client, before a plan is approved or executed or a node removed
+    #[arg(long)]
+    pub(crate) confirm_actions: bool,
     /// One time limit for all tools, in place of each tool's own
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub(crate) timeout: Option<Duration>,
@@ -172,12 +179,35 @@ impl Cli {
     pub(crate) fn read(words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
         let cli = Self::try_parse_from(words.into_iter().map(with_two_dashes));
         let cli = cli.map_err(without_logins)?;
-        let for_pulse = cli.serving.emit_notifications || cli.connection.org.is_some();
+        let for_pulse = cli.serving.emit_notifications
+            || cli.serving.confirm_actions
+            || cli.connection.org.is_some();
         if cli.connection.registry == Registry::Admin && for_pulse {
-            let message = "--emit-notifications and --org are for Pulse, not --registry admin";
+            let message = "--emit-notifications, --confirm-actions and --org are for Pulse, not --registry admin";
             return Err(Self::command().error(ErrorKind::ArgumentConflict, message));
         }
         Ok(cli)
+    }
+
+    pub(crate) fn upstream_settings(&self) -> anyhow::Result<Settings> {
+        let Self { connection, .. } = self;
+        // The defaults differ, so that Pulse's token never goes to an admin host unasked.
+        let (url, variable) = match connection.registry {
+            Registry::Pulse => (Some(DEFAULT_BASE_URL), "PULSE_API_TOKEN"),
+            Registry::Admin => (None, "MCP_ADMIN_TOKEN"),
+        };
+        let url = connection.base_url.as_deref().or(url);
+        let url = url.context("--registry admin needs --base-url, the host's origin")?;
+        Ok(Settings {
+            address: Address::parse(url)?,
+            registry: connection.registry,
+            token_variable: connection.token_env.as_deref().unwrap_or(variable).into(),
+            org: connection.org.clone(),
+            header_env: connection.header_env.clone(),
+            ca_file: connection.ca_file.clone(),
+            insecure: connection.insecure,
+            timeout: self.serving.timeout,
+        })
     }
 }
 
@@ -201,20 +231,4 @@ fn without_logins(mut error: clap::Error) -> clap::Error {
         }
     }
     error
-}
-
-impl Connection {
-    pub(crate) fn address(&self) -> anyhow::Result<Address> {
-        let default = (self.registry == Registry::Pulse).then_some(DEFAULT_BASE_URL);
-        let text = self.base_url.as_deref().or(default);
-        Address::parse(text.context("--registry admin needs --base-url, the host's origin")?)
-    }
-
-    /// The registries differ, so that Pulse's token never goes to an admin host by default.
-    pub(crate) fn token_variable(&self) -> &str {
-        self.token_env.as_deref().unwrap_or(match self.registry {
-            Registry::Pulse => "PULSE_API_TOKEN",
-            Registry::Admin => "MCP_ADMIN_TOKEN",
-        })
-    }
 }

@@ -1,8 +1,11 @@
 //! Every failure in one shape, `{error, message}`, whoever noticed it.
 
-use std::fmt;
+use std::{fmt, time::Duration};
 
 use serde_json::{Map, Value};
+
+const ADVICE: &str = "advice";
+const ORG: &str = "org";
 
 macro_rules! codes {
     ($($variant:ident = $code:literal: $meaning:literal,)*) => {
@@ -26,7 +29,7 @@ macro_rules! codes {
 }
 
 codes! {
-    InvalidArguments = "invalid_arguments": "An argument is missing or cannot be sent; the message names it. Nothing was sent.",
+    InvalidArguments = "invalid_arguments": "An argument is missing, malformed or cannot be sent; the message names it. Nothing was sent.",
     Unreachable = "unreachable": "No connection could be made. Nothing was sent.",
     TlsFailed = "tls_failed": "The TLS handshake failed, most often on the certificate. Nothing was sent.",
     Timeout = "timeout": "No whole answer came within the time limit.",
@@ -39,8 +42,10 @@ codes! {
     NotFound = "not_found": "Status 404.",
     RateLimited = "rate_limited": "Status 429; `retryAfter` says how long to wait.",
     ServerError = "server_error": "A 5xx status, from the server or a proxy before it.",
-    UnexpectedReply = "unexpected_reply": "A 2xx answer that is not the JSON expected, such as a sign-in page.",
+    UnexpectedReply = "unexpected_reply": "A 2xx answer that is not the JSON expected, such as a sign-in page, or an empty answer to a read.",
     ResultTooLarge = "result_too_large": "The result is over `--max-result-bytes`; the message names the tool's filters.",
+    NotConfirmed = "not_confirmed": "With `--confirm-actions`: the person said no, or gave no answer. Nothing was changed.",
+    CannotConfirm = "cannot_confirm": "With `--confirm-actions`: the client cannot ask, or Pulse does not say what the call would do. Nothing was changed.",
 }
 
 #[derive(Debug, Clone)]
@@ -49,10 +54,14 @@ pub(crate) struct Failure {
     pub(crate) message: String,
     pub(crate) status: Option<u16>,
     pub(crate) request_id: Option<String>,
+    /// How long the server asked to be left alone.
+    pub(crate) retry_after: Option<Duration>,
     /// Further members of the envelope.
     facts: Map<String, Value>,
     /// The server's own envelope, which is passed on as it came.
     verbatim: Option<String>,
+    /// A remark on the call, as a last text.
+    note: Option<String>,
 }
 
 impl Failure {
@@ -62,8 +71,10 @@ impl Failure {
             message: message.into(),
             status: None,
             request_id: None,
+            retry_after: None,
             facts: Map::new(),
             verbatim: None,
+            note: None,
         }
     }
 
@@ -77,18 +88,43 @@ impl Failure {
         self
     }
 
+    pub(crate) fn with_note(mut self, note: Option<String>) -> Self {
+        self.note = note;
+        self
+    }
+
     /// Adds a sentence to the message.
     pub(crate) fn and(mut self, sentence: &str) -> Self {
         self.message = format!("{} {sentence}", self.message);
         self
     }
 
+    /// Adds a sentence that must reach the caller also when the server's own message does.
+    fn insisting(self, sentence: &str) -> Self {
+        let advice = match self.facts.get(ADVICE).and_then(Value::as_str) {
+            Some(earlier) => format!("{earlier} {sentence}"),
+            None => sentence.to_owned(),
+        };
+        self.with(ADVICE, advice).and(sentence)
+    }
+
     /// Marks a write that may or may not have been carried out.
     pub(crate) fn outcome_unknown(self) -> Self {
-        self.with("outcome", "unknown").and(
+        self.with("outcome", "unknown").insisting(
             "The outcome is unknown: the change may have been made, or still be under way. \
              Read the current state before trying again.",
         )
+    }
+
+    /// Marks the refusal of the organisation that the operator named.
+    pub(crate) fn of_org(self, org: &str) -> Self {
+        self.with(ORG, org).insisting(&format!(
+            "Check --org: the organisation {org:?} is unknown to Pulse, or closed to this token."
+        ))
+    }
+
+    pub(crate) fn is_of_org(&self) -> bool {
+        self.facts.contains_key(ORG)
     }
 
     /// This failure as the reason why something else was not done.
@@ -115,11 +151,13 @@ impl Failure {
             ours.insert("requestId".to_owned(), id.as_str().into());
         }
         if self.verbatim.is_none() {
+            ours.remove(ADVICE);
             ours.insert("error".to_owned(), self.code.as_str().into());
             ours.insert("message".to_owned(), self.message.as_str().into());
         }
         let ours = Value::Object(ours).to_string();
-        self.verbatim.iter().cloned().chain([ours]).collect()
+        let texts = [self.verbatim.clone(), Some(ours), self.note.clone()];
+        texts.into_iter().flatten().collect()
     }
 
     /// All that `texts` says, as one object.

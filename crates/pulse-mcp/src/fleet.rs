@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, collections::BTreeMap};
 
-use mcp_admin_contracts::tool::Tool;
+use mcp_admin_contracts::{registry::pulse::context::GET_FLEET_CONTEXT, tool::Tool};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json, value::RawValue};
 
@@ -13,6 +13,10 @@ pub(crate) const WHOLE_FLEET_BYTES: usize = 64 << 20;
 
 const ADVICE: &str = "A whole fleet is often too long to read: search it with nameContains, or \
                       take it in pages with limit and offset.";
+
+pub(crate) fn is_fleet(tool: &Tool) -> bool {
+    tool.name == GET_FLEET_CONTEXT.name
+}
 
 /// The inputs that the shim answers for; those that Pulse itself declares are not among them.
 #[derive(Default)]
@@ -62,7 +66,7 @@ impl PagingInputs {
         let mut take = |name: &str| {
             let is_ours = self.0.iter().any(|ours| ours == name);
             let value = is_ours.then(|| arguments.remove(name)).flatten();
-            value.filter(|value| !value.is_null())
+            value.filter(|value| !value.is_null() && value != "")
         };
         let (name, offset, limit) = (take("nameContains"), take("offset"), take("limit"));
         if name.is_none() && offset.is_none() && limit.is_none() {

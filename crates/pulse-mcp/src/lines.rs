@@ -5,19 +5,22 @@ use std::{io, mem};
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+const START_BYTES: usize = 1024;
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Line {
     /// Without its ending or a byte-order mark, and not known to be UTF-8.
     Whole(Vec<u8>),
-    TooLong,
+    /// With its first bytes.
+    TooLong(Vec<u8>),
 }
 
 pub(crate) struct Lines<R> {
     reader: R,
     limit: usize,
     partial: Vec<u8>,
-    too_long: bool,
+    /// The start of a line that has passed the limit.
+    too_long: Option<Vec<u8>>,
 }
 
 impl<R: AsyncBufRead + Unpin> Lines<R> {
@@ -26,8 +29,13 @@ impl<R: AsyncBufRead + Unpin> Lines<R> {
             reader,
             limit,
             partial: Vec::new(),
-            too_long: false,
+            too_long: None,
         }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn into_inner(self) -> R {
+        self.reader
     }
 
     /// The next line, or `None` at the end. Nothing is lost if the future is dropped.
@@ -38,11 +46,12 @@ impl<R: AsyncBufRead + Unpin> Lines<R> {
             bounded.read_until(b'\n', &mut self.partial).await?;
             let mut line = mem::take(&mut self.partial);
             if line.len() > self.limit && !line.ends_with(b"\n") {
-                self.too_long = true;
+                let start = || line[..line.len().min(START_BYTES)].to_vec();
+                self.too_long.get_or_insert_with(start);
                 continue;
             }
-            if mem::take(&mut self.too_long) {
-                return Ok(Some(Line::TooLong));
+            if let Some(start) = self.too_long.take() {
+                return Ok(Some(Line::TooLong(start)));
             }
             if line.is_empty() {
                 return Ok(None);
@@ -69,9 +78,9 @@ mod tests {
         for expected in [
             whole("a"),
             whole("12345678"),
-            Some(Line::TooLong),
+            Some(Line::TooLong("123456789".into())),
             whole(""),
-            Some(Line::TooLong),
+            Some(Line::TooLong("123456789".into())),
             whole("last"),
             None,
         ] {

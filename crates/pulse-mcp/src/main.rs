@@ -4,37 +4,39 @@ mod backoff;
 mod call;
 mod cli;
 mod commands;
+mod confirm;
 mod events;
 mod failure;
+mod features;
 mod fleet;
 mod lines;
 mod log;
 #[cfg(test)]
 mod manual;
-mod offer;
+mod registry;
 mod server;
 mod upstream;
 
 use std::{env, io, process::ExitCode};
 
-use anyhow::ensure;
-
 use crate::{
     cli::{Cli, Command},
     log::log,
-    upstream::{Upstream, missing_token},
+    upstream::Upstream,
 };
 
 fn main() -> ExitCode {
     let cli = Cli::read(env::args_os()).unwrap_or_else(|error| error.exit());
-    run(cli).unwrap_or_else(|error| {
+    let status = run(cli).unwrap_or_else(|error| {
         let kind = error.downcast_ref().map(io::Error::kind);
         if kind == Some(io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
         log(format_args!("{error:#}"));
         ExitCode::FAILURE
-    })
+    });
+    log::finish();
+    status
 }
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
@@ -57,8 +59,8 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
 }
 
 async fn serve(cli: Cli) -> anyhow::Result<()> {
-    let upstream = Upstream::new(&cli.connection)?;
-    ensure!(upstream.has_token(), missing_token(&cli.connection));
+    let upstream = Upstream::new(cli.upstream_settings()?)?;
+    upstream.check_token()?;
     if cli.connection.insecure {
         log("--insecure: certificates are not checked; prefer --ca-file");
     }

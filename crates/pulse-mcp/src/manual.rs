@@ -71,14 +71,8 @@ fn flags() {
 
 #[test]
 fn client_configurations() {
-    for (block, client, language) in [
-        ("config-claude", Client::Claude, "json"),
-        ("config-opencode", Client::Opencode, "json"),
-        ("config-custom", Client::Custom, "text"),
-    ] {
-        let text = configuration(&parsed("pulse-mcp"), client).unwrap();
-        check(block, &format!("```{language}\n{text}\n```\n"));
-    }
+    let text = configuration(&parsed("pulse-mcp"), Client::ClaudeCode).unwrap();
+    check("config-claude-code", &format!("```json\n{text}\n```\n"));
 }
 
 #[test]

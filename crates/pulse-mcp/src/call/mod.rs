@@ -1,14 +1,22 @@
 //! Carrying out one tool, whichever registry it is from.
 
-use std::time::Duration;
+pub(crate) mod inputs;
+pub(crate) mod notes;
 
-use mcp_admin_contracts::tool::{Dispatch, Tool};
+use std::{fmt::Display, time::Duration};
+
+use mcp_admin_contracts::tool::{Dispatch, RequestParts, Tool};
 use serde_json::{Map, Value};
 
 use crate::{
     failure::{Code, Failure},
     upstream::{Reply, Request, Shape, Upstream},
 };
+
+/// A URL cannot be much longer.
+const TARGET_BYTES: usize = 60_000;
+
+pub(crate) type Arguments = Map<String, Value>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
@@ -20,15 +28,9 @@ pub(crate) struct Limits {
 pub(crate) async fn carry_out(
     upstream: &Upstream,
     tool: &Tool,
-    arguments: Map<String, Value>,
+    arguments: &Arguments,
     limits: Limits,
 ) -> Result<Reply, Failure> {
-    let refusal = |problem: &dyn std::fmt::Display| {
-        Failure::new(
-            Code::InvalidArguments,
-            format!("{problem}. Nothing was sent."),
-        )
-    };
     let endpoint = match &tool.dispatch {
         Dispatch::Request(endpoint) => endpoint,
         Dispatch::Local(output) => {
@@ -39,11 +41,11 @@ pub(crate) async fn carry_out(
                 shape: Shape::Object,
             });
         }
-        _ => return Err(refusal(&"Only the host can carry this out")),
+        _ => return Err(refusal("Only the host can carry this out")),
     };
-    let parts = tool.request(arguments.into()).map_err(|it| refusal(&it))?;
+    let parts = request_parts(tool, arguments)?;
     let request = Request {
-        method: parts.method.as_str().parse().map_err(|it| refusal(&it))?,
+        method: parts.method.as_str().parse().map_err(refusal)?,
         target: parts.target(),
         body: parts.body.map(|body| body.to_string()),
         writes: !tool.annotations.read_only_hint,
@@ -54,16 +56,27 @@ pub(crate) async fn carry_out(
     upstream.send(&request).await
 }
 
-/// The inputs by which a caller can ask a reading tool for less.
-pub(crate) fn filters(tool: &Tool) -> Vec<&str> {
-    let required = tool.input_schema["required"].as_array();
-    let is_optional = |name: &&str| required.into_iter().flatten().all(|it| it != name);
-    let inputs = tool.input_schema["properties"]
-        .as_object()
-        .into_iter()
-        .flatten();
-    inputs
-        .map(|(name, _)| name.as_str())
-        .filter(is_optional)
-        .collect()
+/// The request for these arguments, unless it must not or cannot be sent.
+pub(crate) fn request_parts(tool: &Tool, arguments: &Arguments) -> Result<RequestParts, Failure> {
+    let parts = tool.request(arguments.clone().into()).map_err(refusal)?;
+    if !tool.annotations.read_only_hint {
+        // Pulse takes a flag that is left out as false, which can lift a lock.
+        let missing = inputs::missing(tool, arguments, &parts);
+        if !missing.is_empty() {
+            let names = inputs::listed(&missing);
+            return Err(refusal(format_args!("Required, but not given: {names}")));
+        }
+    }
+    if parts.target().len() > TARGET_BYTES {
+        let longest = arguments.iter().max_by_key(|(_, it)| it.to_string().len());
+        let name = inputs::listed(longest.map(|(name, _)| name));
+        return Err(refusal(format_args!("{name} is too long for a URL")));
+    }
+    Ok(parts)
+}
+
+/// The failure of a call whose arguments are at fault.
+pub(crate) fn refusal(problem: impl Display) -> Failure {
+    let message = format!("{problem}. Nothing was sent.");
+    Failure::new(Code::InvalidArguments, message)
 }

@@ -12,33 +12,39 @@ use serde_json::json;
 pub(crate) use self::config::configuration;
 pub(crate) use self::{config::config, doctor::doctor};
 use crate::{
-    cli::{Cli, Format, Registry},
+    cli::{Cli, Format},
+    features::Features,
     log::{log, one_line},
-    offer::Offer,
+    registry::Registry,
     upstream::Upstream,
 };
 
 pub(crate) async fn tools(cli: &Cli, format: Format) -> anyhow::Result<()> {
-    let (upstream, registry) = (Upstream::new(&cli.connection)?, cli.connection.registry);
-    let offer = match Offer::read(&upstream, registry, &cli.selection).await {
-        Ok(offer) => offer,
-        Err(failure) if registry == Registry::Admin => return Err(failure.into()),
-        Err(failure) => {
-            log(failure.preventing("These are the built-in tools, not the server's."));
-            Offer::fallback(registry, &cli.selection)
-        }
-    };
-    offer.warnings.iter().for_each(log);
+    let upstream = Upstream::new(cli.upstream_settings()?)?;
+    let registry = cli.connection.registry;
+    if registry == Registry::Admin {
+        upstream.check_token()?;
+    }
+    let features =
+        match Features::read(&upstream, registry, &cli.selection, cli.serving.timeout).await {
+            Ok(features) => features,
+            Err(failure) if registry == Registry::Admin => return Err(failure.into()),
+            Err(failure) => {
+                log(failure.preventing("These are the built-in tools, not the server's."));
+                Features::fallback(registry, &cli.selection)
+            }
+        };
+    features.warnings.iter().for_each(log);
     let text = match format {
-        Format::Text => table(&offer),
-        Format::Json => format!("{:#}\n", json!({ "tools": offer.tools })),
+        Format::Text => table(&features),
+        Format::Json => format!("{:#}\n", json!({ "tools": features.tools })),
     };
     Ok(io::stdout().write_all(text.as_bytes())?)
 }
 
-fn table(offer: &Offer) -> String {
+fn table(features: &Features) -> String {
     let head = ["TOOL", "CATEGORY", "MODE", "SCOPE"].map(str::to_owned);
-    let rows = offer.tools.iter().map(|tool| {
+    let rows = features.tools.iter().map(|tool| {
         let mode = if tool.annotations.read_only_hint {
             "read"
         } else {

@@ -14,9 +14,9 @@ use tokio::{
 use self::frames::EVENT_BYTES;
 pub(crate) use self::frames::{Frame, frames};
 use crate::{
-    backoff::Backoff,
+    backoff::{Backoff, asked_pause},
+    features::FeatureCache,
     log::log,
-    offer::Keeper,
     upstream::{Request, Upstream},
 };
 
@@ -64,23 +64,26 @@ impl History {
 /// client that stops reading costs no memory.
 pub(crate) async fn follow<Delivery: Future<Output = ()>>(
     upstream: &Upstream,
-    keeper: &Keeper,
+    cache: &FeatureCache,
     history: &watch::Sender<History>,
     deliver: impl Fn(String, Map<String, Value>) -> Delivery,
 ) {
     let mut backoff = Backoff::new();
     loop {
         let opened = Instant::now();
-        let reason = match upstream.stream(&Request::get(pulse::EVENTS_PATH)).await {
-            Ok(response) => relay(response, history, &deliver).await.to_owned(),
-            Err(failure) => failure.to_string(),
+        let (reason, asked) = match upstream.stream(&Request::get(pulse::EVENTS_PATH)).await {
+            Ok(response) => (
+                relay(response, history, &deliver).await.to_owned(),
+                Duration::ZERO,
+            ),
+            Err(failure) => (failure.to_string(), asked_pause(&failure)),
         };
         if opened.elapsed() >= SOUND {
             backoff = Backoff::new();
-            keeper.suspect();
+            cache.suspect();
         }
         history.send_if_modified(History::mark_gap);
-        let pause = backoff.next_pause();
+        let pause = backoff.next_pause().max(asked);
         let seconds = pause.as_secs();
         log(format_args!(
             "no event stream; next try in {seconds} s. {reason}"

@@ -1,4 +1,4 @@
-//! Keeps the offer current while the server comes, goes and is upgraded.
+//! Keeps the features current while the server comes, goes and is upgraded.
 
 use std::{
     sync::{
@@ -10,17 +10,23 @@ use std::{
 
 use tokio::{
     sync::{Notify, watch},
-    time::{sleep, timeout},
+    time::{Instant, sleep, timeout},
 };
 
-use super::Offer;
-use crate::{backoff::Backoff, failure::Failure, log::log};
+use super::Features;
+use crate::{
+    backoff::{Backoff, asked_pause},
+    failure::Failure,
+    log::log,
+};
 
 const FIRST_LIST_WAIT: Duration = Duration::from_secs(2);
 const LATER_LIST_WAIT: Duration = Duration::from_millis(250);
 const FRESH: Duration = Duration::from_secs(300);
 /// However many calls fail, the manifest is read no more often than this.
 const COOL_DOWN: Duration = Duration::from_secs(1);
+/// While there is no manifest, the calls that come within this time share one read.
+const GATHERING: Duration = Duration::from_millis(200);
 
 /// How often each list has changed.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -32,24 +38,35 @@ pub(crate) struct Revisions {
 
 #[derive(Default)]
 struct State {
-    live: Option<Arc<Offer>>,
-    reads_begun: u64,
-    /// The latest read's number and failure, if it failed.
-    failed: Option<(u64, Failure)>,
+    live: Option<Arc<Features>>,
+    reads_ended: u64,
+    /// Why the latest read failed, if it did.
+    failure: Option<Failure>,
+    /// The end of the server's `Retry-After`.
+    barred_until: Option<Instant>,
 }
 
-pub(crate) struct Keeper {
+impl State {
+    fn outcome_after(&self, reads: u64) -> Option<Result<Arc<Features>, Failure>> {
+        let is_barred = self.barred_until.is_some_and(|end| Instant::now() < end);
+        let failure = self.failure.as_ref();
+        let failure = failure.filter(|_| self.reads_ended > reads || is_barred);
+        (self.live.clone().map(Ok)).or_else(|| failure.cloned().map(Err))
+    }
+}
+
+pub(crate) struct FeatureCache {
     state: watch::Sender<State>,
     revisions: watch::Sender<Revisions>,
     asked: Notify,
     suspected: Notify,
     has_waited: AtomicBool,
-    fallback: OnceLock<Arc<Offer>>,
-    make_fallback: Box<dyn Fn() -> Offer + Send + Sync>,
+    fallback: OnceLock<Arc<Features>>,
+    make_fallback: Box<dyn Fn() -> Features + Send + Sync>,
 }
 
-impl Keeper {
-    pub(crate) fn new(make_fallback: impl Fn() -> Offer + Send + Sync + 'static) -> Self {
+impl FeatureCache {
+    pub(crate) fn new(make_fallback: impl Fn() -> Features + Send + Sync + 'static) -> Self {
         Self {
             state: watch::Sender::default(),
             revisions: watch::Sender::default(),
@@ -61,38 +78,28 @@ impl Keeper {
         }
     }
 
-    /// The server's own offer. Until there is one, this has it read, and reports why it failed.
-    pub(crate) async fn live(&self) -> Result<Arc<Offer>, Failure> {
-        let mut state = self.state.subscribe();
-        let earlier_reads = state.borrow().reads_begun;
+    /// The server's own features. Until there are any, this waits for the read under way, or has
+    /// one made, and reports why it failed.
+    pub(crate) async fn live(&self) -> Result<Arc<Features>, Failure> {
+        let mut changes = self.state.subscribe();
+        let earlier_reads = changes.borrow().reads_ended;
         loop {
-            match &*state.borrow_and_update() {
-                State {
-                    live: Some(offer), ..
-                } => return Ok(offer.clone()),
-                State {
-                    failed: Some((read, failure)),
-                    ..
-                } if *read > earlier_reads => {
-                    return Err(failure.clone());
-                }
-                State { reads_begun, .. } if *reads_begun == earlier_reads => {
-                    self.asked.notify_waiters();
-                }
-                State { .. } => {}
+            if let Some(outcome) = changes.borrow_and_update().outcome_after(earlier_reads) {
+                return outcome;
             }
-            let _ = state.changed().await;
+            self.asked.notify_waiters();
+            let _ = changes.changed().await;
         }
     }
 
-    /// What to list: the live offer if it comes soon, or else the fallback.
-    pub(crate) async fn listed(&self) -> Arc<Offer> {
+    /// What to list: the live features if they come soon, or else the fallback.
+    pub(crate) async fn listed(&self) -> Arc<Features> {
         let wait = match self.has_waited.load(Ordering::Relaxed) {
             false => FIRST_LIST_WAIT,
             true => LATER_LIST_WAIT,
         };
-        if let Ok(Ok(offer)) = timeout(wait, self.live()).await {
-            return offer;
+        if let Ok(Ok(features)) = timeout(wait, self.live()).await {
+            return features;
         }
         self.has_waited.store(true, Ordering::Relaxed);
         let fallback = self.fallback.get_or_init(|| (self.make_fallback)().into());
@@ -108,146 +115,73 @@ impl Keeper {
         self.revisions.subscribe()
     }
 
-    /// Reads the offer now, and again whenever that is due. Never returns.
-    pub(crate) async fn keep<Read>(&self, read: impl Fn() -> Read)
+    /// Reads the features now, and again whenever that is due. Never returns.
+    pub(crate) async fn keep_fresh<Read>(&self, read: impl Fn() -> Read)
     where
-        Read: Future<Output = Result<Offer, Failure>>,
+        Read: Future<Output = Result<Features, Failure>>,
     {
         let mut backoff = Backoff::new();
         loop {
-            self.state.send_modify(|state| state.reads_begun += 1);
             let outcome = read().await;
             let asked = self.asked.notified();
-            let pause = match outcome {
-                Ok(offer) => {
-                    self.adopt(offer);
+            let (least, most) = match outcome {
+                Ok(features) => {
+                    self.adopt(features);
                     backoff = Backoff::new();
-                    FRESH
+                    (Duration::ZERO, FRESH)
                 }
                 Err(failure) => {
+                    let least = asked_pause(&failure).max(GATHERING);
                     self.report(failure);
-                    backoff.next_pause()
+                    (least, backoff.next_pause())
                 }
             };
-            tokio::select! {
-                () = sleep(pause) => {}
-                () = asked => {}
-                () = async { sleep(COOL_DOWN).await; self.suspected.notified().await } => {}
-            }
+            let due = async {
+                tokio::select! {
+                    () = sleep(most) => {}
+                    () = asked => {}
+                    () = async { sleep(COOL_DOWN).await; self.suspected.notified().await } => {}
+                }
+            };
+            tokio::join!(sleep(least), due);
         }
     }
 
-    fn adopt(&self, offer: Offer) {
-        let (offer, before) = (Arc::new(offer), self.state.borrow().live.clone());
+    fn adopt(&self, features: Features) {
+        let (features, before) = (Arc::new(features), self.state.borrow().live.clone());
         if before
             .as_ref()
-            .is_none_or(|it| it.warnings != offer.warnings)
+            .is_none_or(|it| it.warnings != features.warnings)
         {
-            offer.warnings.iter().for_each(log);
+            features.warnings.iter().for_each(log);
         }
         self.state.send_modify(|state| {
-            state.live = Some(offer.clone());
-            state.failed = None;
+            state.live = Some(features.clone());
+            state.failure = None;
         });
         if let Some(shown) = before.as_ref().or(self.fallback.get()) {
             self.revisions.send_modify(|revisions| {
-                revisions.tools += u64::from(shown.tools != offer.tools);
-                revisions.prompts += u64::from(shown.prompts != offer.prompts);
-                revisions.resources += u64::from(shown.resources != offer.resources);
+                revisions.tools += u64::from(shown.tools != features.tools);
+                revisions.prompts += u64::from(shown.prompts != features.prompts);
+                revisions.resources += u64::from(shown.resources != features.resources);
             });
         }
     }
 
     fn report(&self, failure: Failure) {
         self.state.send_modify(|state| {
-            let before = state.failed.as_ref().map(|(_, before)| &before.message);
+            let before = state.failure.as_ref().map(|before| &before.message);
             if before != Some(&failure.message) {
                 log(format_args!(
                     "cannot read the manifest; will try again. {failure}"
                 ));
             }
-            state.failed = Some((state.reads_begun, failure));
+            state.reads_ended += 1;
+            state.barred_until = Some(Instant::now() + asked_pause(&failure));
+            state.failure = Some(failure);
         });
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use std::{future, sync::Mutex};
-
-    use tokio::time::Instant;
-
-    use super::*;
-    use crate::{
-        cli::{Registry, Selection},
-        failure::Code,
-    };
-
-    fn built_in() -> Offer {
-        Offer::fallback(Registry::Pulse, &Selection::default())
-    }
-
-    /// Runs a keeper beside `scenario`, and gives the second at which each read began.
-    async fn reads_during(
-        read: impl Fn(usize) -> Result<Offer, Failure>,
-        scenario: impl AsyncFnOnce(&Keeper),
-    ) -> Vec<u64> {
-        let (keeper, start, seconds) = (Keeper::new(built_in), Instant::now(), Mutex::new(vec![]));
-        let keeping = keeper.keep(|| {
-            let mut seconds = seconds.lock().unwrap();
-            seconds.push(start.elapsed().as_secs());
-            future::ready(read(seconds.len()))
-        });
-        tokio::select! { biased; () = keeping => {}, () = scenario(&keeper) => {} }
-        seconds.into_inner().unwrap()
-    }
-
-    #[tokio::test(start_paused = true)]
-    async fn the_manifest_is_read_every_five_minutes_and_only_a_change_is_announced() {
-        let read = |n| Ok(if n < 3 { built_in() } else { Offer::default() });
-        let reads = reads_during(read, async |keeper| {
-            sleep(Duration::from_secs(599)).await;
-            assert_eq!(keeper.revisions().borrow().tools, 0);
-            sleep(Duration::from_secs(2)).await;
-            assert_eq!(keeper.revisions().borrow().tools, 1);
-        });
-        assert_eq!(reads.await, [0, 300, 600]);
-    }
-
-    #[tokio::test(start_paused = true)]
-    async fn a_failed_read_keeps_the_last_offer_and_is_soon_tried_again() {
-        let read = |n| match n {
-            2 => Err(Failure::new(Code::Unreachable, "down")),
-            _ => Ok(Offer::default()),
-        };
-        let reads = reads_during(read, async |keeper| {
-            sleep(Duration::from_millis(300_500)).await;
-            assert!(keeper.live().await.is_ok());
-            sleep(Duration::from_secs(60)).await;
-        });
-        assert_eq!(reads.await, [0, 300, 301]);
-    }
-
-    #[tokio::test(start_paused = true)]
-    async fn a_flood_of_suspicion_costs_one_read_a_second() {
-        let reads = reads_during(
-            |_| Ok(Offer::default()),
-            async |keeper| {
-                for _ in 0..250 {
-                    keeper.suspect();
-                    sleep(Duration::from_millis(10)).await;
-                }
-            },
-        );
-        assert_eq!(reads.await, [0, 1, 2]);
-    }
-
-    #[tokio::test(start_paused = true)]
-    async fn only_the_first_list_waits_two_seconds_for_a_server_that_hangs() {
-        let (keeper, start) = (Keeper::new(built_in), Instant::now());
-        assert_eq!(keeper.listed().await.tools.len(), 23);
-        assert_eq!(start.elapsed(), FIRST_LIST_WAIT);
-        keeper.listed().await;
-        assert_eq!(start.elapsed(), FIRST_LIST_WAIT + LATER_LIST_WAIT);
-    }
-}
+mod tests;

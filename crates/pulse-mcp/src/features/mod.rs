@@ -1,6 +1,8 @@
 //! What is served: a server's own account of itself, less what the operator hides.
 
-mod keeper;
+mod cache;
+
+use std::time::Duration;
 
 use mcp_admin_contracts::{
     Contract,
@@ -12,16 +14,18 @@ use mcp_admin_contracts::{
 };
 use serde::Deserialize;
 
-pub(crate) use self::keeper::{Keeper, Revisions};
+pub(crate) use self::cache::{FeatureCache, Revisions};
 use crate::{
-    cli::{Registry, Selection},
+    cli::Selection,
     failure::{Code, Failure},
-    fleet::PagingInputs,
+    fleet::{PagingInputs, is_fleet},
+    registry::Registry,
     upstream::{Reply, Request, Upstream},
 };
 
+/// The tools, prompts and resources, which MCP calls a server's features.
 #[derive(Default)]
-pub(crate) struct Offer {
+pub(crate) struct Features {
     /// Whether the server itself said so.
     pub(crate) is_live: bool,
     pub(crate) tools: Vec<Tool>,
@@ -40,13 +44,14 @@ pub(crate) struct Resources {
     pub(crate) context: Option<Tool>,
 }
 
-impl Offer {
+impl Features {
     pub(crate) async fn read(
         upstream: &Upstream,
         registry: Registry,
         selection: &Selection,
+        time_limit: Option<Duration>,
     ) -> Result<Self, Failure> {
-        let reply = upstream.send(&self_description(registry)).await?;
+        let reply = read_manifest(upstream, registry, time_limit).await?;
         Self::of_reply(&reply, registry, selection)
     }
 
@@ -55,20 +60,20 @@ impl Offer {
         registry: Registry,
         selection: &Selection,
     ) -> Result<Self, Failure> {
-        let (offer, expected) = match registry {
+        let (features, expected) = match registry {
             Registry::Pulse => {
                 let manifest = Manifest::from_json(reply.json()).map_err(Into::into);
                 (manifest.map(Self::of_manifest), "Pulse's manifest")
             }
             Registry::Admin => (Self::of_discovery(reply.json()), "a discovery document"),
         };
-        let offer = offer.map_err(|error| {
+        let features = features.map_err(|error| {
             let message = format!("The answer is not {expected}: {error}. Check --base-url.");
             Failure::new(Code::UnexpectedReply, message)
         })?;
         Ok(Self {
             is_live: true,
-            ..offer
+            ..features
         }
         .narrowed(selection))
     }
@@ -77,8 +82,8 @@ impl Offer {
     /// caller, so nothing can be assumed of it.
     pub(crate) fn fallback(registry: Registry, selection: &Selection) -> Self {
         let manifest = (registry == Registry::Pulse).then(Manifest::built_in);
-        let offer = manifest.and_then(Result::ok).map(Self::of_manifest);
-        offer.unwrap_or_default().narrowed(selection)
+        let features = manifest.and_then(Result::ok).map(Self::of_manifest);
+        features.unwrap_or_default().narrowed(selection)
     }
 
     fn of_manifest(manifest: Manifest) -> Self {
@@ -110,19 +115,21 @@ impl Offer {
         let Discovery { actions } = serde_json::from_str(document)?;
         let listed =
             Contract::en_gb()?.narrowed(|it| actions.iter().any(|listed| listed.name == it.name));
-        let mut offer = Self {
+        let mut features = Self {
             tools: listed.tools()?,
             ..Self::default()
         };
-        offer.tools.retain(|tool| tool.dispatch != Dispatch::Host);
+        features
+            .tools
+            .retain(|tool| tool.dispatch != Dispatch::Host);
         for Named { name } in actions
             .iter()
             .filter(|it| registry::action(&it.name).is_none())
         {
             let warning = format!("{name:?} is left out: this version does not know that action");
-            offer.warnings.push(warning);
+            features.warnings.push(warning);
         }
-        Ok(offer)
+        Ok(features)
     }
 
     fn narrowed(mut self, selection: &Selection) -> Self {
@@ -168,19 +175,30 @@ impl Selection {
     }
 }
 
-/// The request to which a server says what it offers.
-pub(crate) fn self_description(registry: Registry) -> Request {
-    match registry {
+/// A server's account of itself: Pulse's manifest, or a host's discovery document.
+pub(crate) async fn read_manifest(
+    upstream: &Upstream,
+    registry: Registry,
+    time_limit: Option<Duration>,
+) -> Result<Reply, Failure> {
+    let mut request = match registry {
         Registry::Pulse => Request {
             public: true,
             ..Request::get(pulse::MANIFEST_PATH)
         },
         Registry::Admin => Request::get(surface::ACTIONS_PATH),
-    }
-}
-
-pub(crate) fn is_fleet(tool: &Tool) -> bool {
-    tool.name == pulse::context::GET_FLEET_CONTEXT.name
+    };
+    request.time_limit = time_limit.unwrap_or(request.time_limit);
+    upstream.send(&request).await.map_err(|mut failure| {
+        // Any other advice would mislead: Pulse answers an unknown route with 401.
+        if let Some(status @ ..500) = failure.status
+            && failure.code != Code::RateLimited
+            && let Some(advice) = upstream.address().advice_on_api_suffix()
+        {
+            failure.message = format!("The server answered {status}. {advice}");
+        }
+        failure
+    })
 }
 
 /// A server may answer a write with a 204 or `{}`, which the client must not turn into an error.

@@ -10,29 +10,40 @@ use mcp_admin_contracts::registry::pulse;
 use rmcp::{
     RoleServer, ServerHandler, Service,
     model::*,
-    service::{NotificationContext, RequestContext, SubscriptionContext},
+    service::{NotificationContext, SubscriptionContext},
 };
 use serde_json::{Map, json};
 
-use super::{Shim, codec, notices::Notices, prompts, resources};
-use crate::{cli::Registry, events};
+use super::{Context, Server, notices::Notices, prompts, resources, tools};
+use crate::{events, registry::Registry};
 
-type Context = RequestContext<RoleServer>;
 type Answer<T> = Result<T, ErrorData>;
 type Paging = Option<PaginatedRequestParams>;
 
 const PULSE_INSTRUCTIONS: &str = "\
 These tools operate the infrastructure that Pulse monitors, within Pulse's own rules. There is no \
-shell: what is listed is all that can be done. Read before you act: list_findings says what is \
-wrong, and counts as evidence; get_fleet_context and get_resource_context say where. Change \
-something only when the operator asks for it, and change a resource only by plan_action, then \
-decide_action if the plan needs approval, then execute_action. If an approval or a policy refuses, \
-report it; never look for a way round.";
+shell: what is listed is all that can be done. Read before you act: get_fleet_context and \
+get_resource_context say what there is, and list_findings what Patrol has found, which counts as \
+evidence. Findings need Patrol, which needs an AI model, and they are not alerts: a node can be \
+offline with no finding, so never report health because there are none. Change something only when \
+the operator asks for it, and change a resource only by plan_action, then decide_action if the plan \
+needs approval, then execute_action. If an approval or a policy refuses, report it; never look for \
+a way round.";
 
 const ADMIN_INSTRUCTIONS: &str = "\
 These tools administer one host, which decides on every call whether you may make it. Read before \
 you change anything, change only what the operator asks for, and confirm a change by reading it \
 back. If the host refuses, report it; never look for a way round.";
+
+/// The methods that take parameters. rmcp takes one as unknown when it cannot read them.
+const WITH_PARAMS: [(&str, &str); 6] = [
+    ("initialize", "protocolVersion, capabilities and clientInfo"),
+    ("prompts/get", "a name, and any arguments as an object"),
+    ("resources/read", "a uri"),
+    ("resources/subscribe", "a uri"),
+    ("resources/unsubscribe", "a uri"),
+    ("subscriptions/listen", "notifications"),
+];
 
 /// The methods, with what rmcp leaves out: a cancelled request stops, and a panic is answered.
 pub(super) struct Session(pub(super) Methods);
@@ -73,7 +84,7 @@ impl Service<RoleServer> for Session {
     }
 }
 
-pub(super) struct Methods(pub(super) Arc<Shim>);
+pub(super) struct Methods(pub(super) Arc<Server>);
 
 impl ServerHandler for Methods {
     fn get_info(&self) -> ServerConfig {
@@ -112,9 +123,11 @@ impl ServerHandler for Methods {
         Ok(result)
     }
 
-    async fn list_tools(&self, _: Paging, _: Context) -> Answer<ListToolsResult> {
-        let offer = self.0.keeper.listed().await;
-        codec::tool_list(&offer.tools).map_err(|it| ErrorData::internal_error(it.to_string(), None))
+    async fn list_tools(&self, paging: Paging, _: Context) -> Answer<ListToolsResult> {
+        only_page(paging)?;
+        let features = self.0.cache.listed().await;
+        let listed = features.tools.iter().map(tools::listed);
+        Ok(ListToolsResult::with_all_items(listed.collect()))
     }
 
     async fn call_tool(
@@ -122,12 +135,13 @@ impl ServerHandler for Methods {
         request: CallToolRequestParams,
         context: Context,
     ) -> Answer<CallToolResponse> {
-        self.0.call(request, &context).await.map(Into::into)
+        self.0.call(request, &context).await
     }
 
-    async fn list_prompts(&self, _: Paging, _: Context) -> Answer<ListPromptsResult> {
-        let offer = self.0.keeper.listed().await;
-        let listed = offer.prompts.iter().map(prompts::listed);
+    async fn list_prompts(&self, paging: Paging, _: Context) -> Answer<ListPromptsResult> {
+        only_page(paging)?;
+        let features = self.0.cache.listed().await;
+        let listed = features.prompts.iter().map(prompts::listed);
         Ok(ListPromptsResult::with_all_items(listed.collect()))
     }
 
@@ -145,10 +159,11 @@ impl ServerHandler for Methods {
 
     async fn list_resource_templates(
         &self,
-        _: Paging,
+        paging: Paging,
         _: Context,
     ) -> Answer<ListResourceTemplatesResult> {
-        let templates = resources::templates(&*self.0.keeper.listed().await);
+        only_page(paging)?;
+        let templates = resources::templates(&*self.0.cache.listed().await);
         Ok(ListResourceTemplatesResult::with_all_items(templates))
     }
 
@@ -168,6 +183,18 @@ impl ServerHandler for Methods {
 
     async fn unsubscribe(&self, request: UnsubscribeRequestParams, _: Context) -> Answer<()> {
         self.set_subscribed(&request.uri, false)
+    }
+
+    async fn on_custom_request(&self, request: CustomRequest, _: Context) -> Answer<CustomResult> {
+        let CustomRequest { method, .. } = request;
+        Err(
+            match WITH_PARAMS.iter().find(|(known, _)| *known == method) {
+                Some((_, needs)) => {
+                    ErrorData::invalid_params(format!("{method} takes {needs}"), None)
+                }
+                None => ErrorData::new(ErrorCode::METHOD_NOT_FOUND, method, None),
+            },
+        )
     }
 
     fn accepted_subscription_filter(
@@ -191,6 +218,14 @@ impl ServerHandler for Methods {
         };
         self.0.input_ended.run_until_cancelled(relay).await;
         Ok(())
+    }
+}
+
+/// A list that is never paged gives out no cursor.
+fn only_page(paging: Paging) -> Answer<()> {
+    match paging.and_then(|it| it.cursor).filter(|it| !it.is_empty()) {
+        Some(_) => Err(resources::unknown_cursor()),
+        None => Ok(()),
     }
 }
 

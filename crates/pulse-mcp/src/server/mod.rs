@@ -1,53 +1,68 @@
 //! The MCP server: the only part of the project that knows rmcp.
 
 mod calls;
-mod codec;
 mod handler;
 mod notices;
-mod outbox;
 mod prompts;
 mod resources;
-mod transport;
+mod stdio;
+mod tools;
+mod turns;
 
-use std::sync::{
-    Arc, Once, OnceLock,
-    atomic::{AtomicBool, Ordering},
+use std::{
+    sync::{
+        Arc, Once, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
 };
 
+use mcp_admin_contracts::tool::Tool;
 use rmcp::{
     Peer, RoleServer,
     model::{CustomNotification, ServerNotification},
-    service::serve_directly,
+    service::{RequestContext, serve_directly},
     transport::io::stdio_pipes,
 };
 use serde_json::{Map, Value};
-use tokio::sync::{Semaphore, watch};
+use tokio::{
+    sync::{Semaphore, watch},
+    time::timeout,
+};
 use tokio_util::sync::CancellationToken;
 
 use self::{
+    calls::OpenQuestions,
     handler::{Methods, Session},
     notices::Notices,
-    outbox::Outbox,
     resources::Listing,
-    transport::Stdio,
+    stdio::{Outbox, Stdio, watch_for_hang_up},
+    turns::{Cancellations, Turns},
 };
 use crate::{
-    cli::{Cli, Registry, Selection, Serving},
+    call::{self, Arguments, Limits},
+    cli::{Cli, Selection, Serving},
+    confirm::Approvals,
     events::{self, History},
-    offer::{Keeper, Offer},
-    upstream::Upstream,
+    failure::{Code, Failure},
+    features::{FeatureCache, Features},
+    registry::Registry,
+    upstream::{Reply, Upstream},
 };
 
+type Context = RequestContext<RoleServer>;
+
 /// What all requests share.
-struct Shim {
+struct Server {
     registry: Registry,
     selection: Selection,
     serving: Serving,
     upstream: Upstream,
-    keeper: Keeper,
-    outbox: Outbox,
+    cache: FeatureCache,
     input_ended: CancellationToken,
-    turns: Semaphore,
+    turns: Turns,
+    approvals: Approvals,
+    open_questions: OpenQuestions,
     usage_pings: Arc<Semaphore>,
     listing: watch::Sender<Option<Listing>>,
     events_started: Once,
@@ -58,19 +73,23 @@ struct Shim {
     subscribed: AtomicBool,
 }
 
-/// Serves until input has ended and every request is answered.
+/// Serves until input has ended and every request is answered, or until the client has gone.
 pub(crate) async fn serve(cli: Cli, upstream: Upstream) -> anyhow::Result<()> {
     let (input, output) = stdio_pipes();
+    let (outbox, cancellations) = (Outbox::start(output), Cancellations::default());
+    let client_gone = outbox.broken.clone();
+    watch_for_hang_up(client_gone.clone());
     let (registry, selection) = (cli.connection.registry, cli.selection.clone());
-    let shim = Arc::new(Shim {
+    let server = Arc::new(Server {
         registry,
         selection: cli.selection,
         serving: cli.serving,
         upstream,
-        keeper: Keeper::new(move || Offer::fallback(registry, &selection)),
-        outbox: Outbox::start(output),
+        cache: FeatureCache::new(move || Features::fallback(registry, &selection)),
         input_ended: CancellationToken::new(),
-        turns: Semaphore::new(calls::AT_ONCE),
+        turns: Turns::new(outbox.clone(), cancellations.clone()),
+        approvals: Approvals::default(),
+        open_questions: OpenQuestions::default(),
         usage_pings: Arc::new(Semaphore::new(prompts::PINGS_AT_ONCE.into())),
         listing: watch::Sender::new(None),
         events_started: Once::new(),
@@ -78,20 +97,58 @@ pub(crate) async fn serve(cli: Cli, upstream: Upstream) -> anyhow::Result<()> {
         old_era_client: OnceLock::new(),
         subscribed: AtomicBool::new(false),
     });
-    tokio::spawn(shim.clone().keep_offer());
-    let stdio = Stdio::new(input, shim.outbox.clone(), shim.input_ended.clone());
+    tokio::spawn(server.clone().keep_features_fresh());
+    let stdio = Stdio::new(input, outbox, cancellations, server.input_ended.clone());
     // Unlike `serve`, this demands no handshake, as the Go adapter does not, and no stray message
     // before one ends the session.
-    let session = serve_directly(Session(Methods(shim.clone())), stdio, None);
-    session.waiting().await?;
-    shim.finish_usage_pings().await;
+    let session = serve_directly(Session(Methods(server.clone())), stdio, None);
+    if let Some(ending) = client_gone.run_until_cancelled(session.waiting()).await {
+        ending?;
+        server.finish_usage_pings().await;
+    }
     Ok(())
 }
 
-impl Shim {
-    async fn keep_offer(self: Arc<Self>) {
-        let read = || Offer::read(&self.upstream, self.registry, &self.selection);
-        self.keeper.keep(read).await;
+impl Server {
+    async fn keep_features_fresh(self: Arc<Self>) {
+        let read = || Features::read(&self.upstream, self.registry, &self.selection, None);
+        self.cache.keep_fresh(read).await;
+    }
+
+    async fn live_features(&self) -> Result<Arc<Features>, Failure> {
+        let limit = self.serving.timeout.unwrap_or(Duration::MAX);
+        let outcome = timeout(limit, self.cache.live()).await.unwrap_or_else(|_| {
+            let message = format!("It did not come within {} s.", limit.as_secs_f64());
+            Err(Failure::new(Code::Timeout, message))
+        });
+        let consequence = "Nothing was sent, because the server's manifest cannot be read.";
+        outcome.map_err(|failure| failure.preventing(consequence))
+    }
+
+    /// Carries a tool out, reading at most `bytes` of its answer. The caller holds a turn.
+    async fn carry_out(
+        &self,
+        tool: &Tool,
+        arguments: &Arguments,
+        bytes: usize,
+    ) -> Result<Reply, Failure> {
+        let time = self.serving.timeout;
+        let outcome =
+            call::carry_out(&self.upstream, tool, arguments, Limits { time, bytes }).await;
+        outcome.inspect_err(|failure| {
+            if failure.suggests_a_changed_server() {
+                self.cache.suspect();
+            }
+        })
+    }
+
+    fn check_size(&self, bytes: usize) -> Result<(), Failure> {
+        let limit = self.serving.max_result_bytes;
+        if bytes <= limit {
+            return Ok(());
+        }
+        let message = format!("The result would take {bytes} bytes, and the limit is {limit}.");
+        Err(Failure::new(Code::ResultTooLarge, message))
     }
 
     fn start_events(self: &Arc<Self>) {
@@ -99,12 +156,12 @@ impl Shim {
             return;
         }
         self.events_started.call_once(|| {
-            let shim = self.clone();
+            let server = self.clone();
             tokio::spawn(async move {
-                let deliver = |kind, data| shim.push_event(kind, data);
+                let deliver = |kind, data| server.push_event(kind, data);
                 let following =
-                    events::follow(&shim.upstream, &shim.keeper, &shim.history, deliver);
-                shim.input_ended.run_until_cancelled(following).await;
+                    events::follow(&server.upstream, &server.cache, &server.history, deliver);
+                server.input_ended.run_until_cancelled(following).await;
             });
         });
     }
@@ -121,13 +178,13 @@ impl Shim {
         if self.old_era_client.set(client.clone()).is_err() {
             return;
         }
-        let (shim, mut notices) = (self.clone(), Notices::new(self));
+        let (server, mut notices) = (self.clone(), Notices::new(self));
         tokio::spawn(async move {
             loop {
                 let notice = notices.next().await;
                 let is_update =
                     matches!(notice, ServerNotification::ResourceUpdatedNotification(_));
-                if !is_update || shim.subscribed.load(Ordering::Relaxed) {
+                if !is_update || server.subscribed.load(Ordering::Relaxed) {
                     let _ = client.send_notification(notice).await;
                 }
             }

@@ -7,10 +7,10 @@ use rmcp::model::{
 };
 use tokio::sync::watch;
 
-use super::Shim;
+use super::Server;
 use crate::{
     events::{self, History},
-    offer::Revisions,
+    features::Revisions,
 };
 
 pub(super) struct Notices {
@@ -21,13 +21,13 @@ pub(super) struct Notices {
 
 impl Notices {
     /// The changes from now on.
-    pub(super) fn new(shim: &Shim) -> Self {
-        let lists = shim.keeper.revisions();
+    pub(super) fn new(server: &Server) -> Self {
+        let lists = server.cache.revisions();
         let announced = *lists.borrow();
         Self {
             lists,
             announced,
-            events: shim.history.subscribe(),
+            events: server.history.subscribe(),
         }
     }
 

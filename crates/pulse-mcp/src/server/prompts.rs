@@ -9,7 +9,7 @@ use rmcp::model::{
 };
 use serde_json::json;
 
-use super::Shim;
+use super::Server;
 use crate::{log::log, upstream::Request};
 
 /// Usage pings only feed counters, so one that would be more than this is dropped.
@@ -25,18 +25,18 @@ pub(super) fn listed(prompt: &pulse::Prompt) -> Prompt {
     Prompt::new(&prompt.name, Some(&prompt.description), arguments).with_title(&prompt.title)
 }
 
-impl Shim {
+impl Server {
     pub(super) async fn prompt(
         self: &Arc<Self>,
         request: GetPromptRequestParams,
     ) -> Result<GetPromptResult, ErrorData> {
         let invalid = |message| ErrorData::invalid_params(message, None);
-        let (offer, name) = (self.keeper.listed().await, request.name.trim());
-        let prompt = offer.prompts.iter().find(|prompt| prompt.name == name);
+        let (features, name) = (self.cache.listed().await, request.name.trim());
+        let prompt = features.prompts.iter().find(|prompt| prompt.name == name);
         let prompt = prompt.ok_or_else(|| invalid(format!("unknown prompt: {name}")))?;
         let text = prompt.render(&request.arguments.unwrap_or_default());
         let text = text.map_err(|error| invalid(error.to_string()))?;
-        if offer.is_live && !self.selection.read_only {
+        if features.is_live && !self.selection.read_only {
             self.ping_usage(name);
         }
         let message = PromptMessage::new_text(Role::User, text);
@@ -50,12 +50,13 @@ impl Shim {
         let request = Request {
             method: Method::POST,
             body: Some(json!({ "name": name }).to_string()),
+            writes: true,
             time_limit: Duration::from_secs(2),
             ..Request::get(PROMPT_ACTIVITY_PATH)
         };
-        let shim = self.clone();
+        let server = self.clone();
         tokio::spawn(async move {
-            if let Err(failure) = shim.upstream.send(&request).await {
+            if let Err(failure) = server.upstream.send(&request).await {
                 log(format_args!("a prompt's use was not counted. {failure}"));
             }
             drop(slot);

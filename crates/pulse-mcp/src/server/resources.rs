@@ -9,12 +9,12 @@ use rmcp::model::{
 };
 use serde_json::Map;
 
-use super::{Shim, codec};
+use super::{Server, stdio::size_as_sent};
 use crate::{
     events,
     failure::{Code, Failure},
+    features::Features,
     fleet,
-    offer::Offer,
 };
 
 const JSON: &str = "application/json";
@@ -37,8 +37,8 @@ impl Entry {
     }
 }
 
-pub(super) fn templates(offer: &Offer) -> Vec<ResourceTemplate> {
-    let template = offer.resources.context.as_ref().map(|_| {
+pub(super) fn templates(features: &Features) -> Vec<ResourceTemplate> {
+    let template = features.resources.context.as_ref().map(|_| {
         ResourceTemplate::new(RESOURCE_URI_TEMPLATE, "resource")
             .with_title("Resource context")
             .with_description("One resource's state, approvals and recent actions, by id or name.")
@@ -47,20 +47,24 @@ pub(super) fn templates(offer: &Offer) -> Vec<ResourceTemplate> {
     template.into_iter().collect()
 }
 
-impl Shim {
+impl Server {
     pub(super) async fn resource_page(
         &self,
         cursor: Option<String>,
     ) -> Result<ListResourcesResult, ErrorData> {
-        let start = cursor
-            .filter(|it| !it.is_empty())
-            .map_or(Ok(0), |it| it.parse());
-        let start: usize = start.map_err(|_| ErrorData::invalid_params("unknown cursor", None))?;
+        let start = match cursor.filter(|it| !it.is_empty()) {
+            Some(cursor) => cursor.parse().ok().filter(|it| *it > 0 && it % PAGE == 0),
+            None => Some(0),
+        };
+        let start = start.ok_or_else(unknown_cursor)?;
         let kept = self.listing.borrow().clone().filter(|_| start > 0);
         let listing = match kept {
             Some(listing) => listing,
             None => self.read_listing().await.map_err(internal)?,
         };
+        if start > 0 && start >= listing.len() {
+            return Err(unknown_cursor());
+        }
         let has_more = listing.len().saturating_sub(start) > PAGE;
         self.listing.send_replace(has_more.then(|| listing.clone()));
 
@@ -84,13 +88,13 @@ impl Shim {
     }
 
     async fn read_listing(&self) -> Result<Listing, Failure> {
-        let _turn = self.turn().await;
-        let offer = self.live_offer().await?;
-        let Some(tool) = &offer.resources.fleet else {
+        let features = self.live_features().await?;
+        let _turn = self.turns.to_read().await;
+        let Some(tool) = &features.resources.fleet else {
             return Ok(Listing::from([]));
         };
         let reply = self
-            .fulfil(tool, Map::new(), fleet::WHOLE_FLEET_BYTES)
+            .carry_out(tool, &Map::new(), fleet::WHOLE_FLEET_BYTES)
             .await?;
         let entries = fleet::rows(reply.json())?.map(|row| Entry {
             id: row.id().into(),
@@ -107,23 +111,22 @@ impl Shim {
             let id = resource_id(uri).ok_or_else(|| not_found(uri))?;
             (resource_uri(&id), self.context_of(id, uri).await?)
         };
-        self.check_size(codec::size_as_sent(&text))
-            .map_err(internal)?;
+        self.check_size(size_as_sent(&text)).map_err(internal)?;
         let contents = ResourceContents::text(text, uri).with_mime_type(JSON);
         Ok(ReadResourceResult::new(vec![contents]))
     }
 
     async fn context_of(&self, id: String, uri: &str) -> Result<String, ErrorData> {
-        let _turn = self.turn().await;
-        let offer = self.live_offer().await.map_err(internal)?;
-        let tool = offer
+        let features = self.live_features().await.map_err(internal)?;
+        let _turn = self.turns.to_read().await;
+        let tool = features
             .resources
             .context
             .as_ref()
             .ok_or_else(|| not_found(uri))?;
         let arguments = Map::from_iter([("resourceId".to_owned(), id.into())]);
         match self
-            .fulfil(tool, arguments, self.serving.max_result_bytes)
+            .carry_out(tool, &arguments, self.serving.max_result_bytes)
             .await
         {
             Ok(reply) => Ok(reply.body),
@@ -140,6 +143,10 @@ impl Shim {
     pub(super) fn is_events(&self, uri: &str) -> bool {
         self.serving.emit_notifications && uri == events::URI
     }
+}
+
+pub(super) fn unknown_cursor() -> ErrorData {
+    ErrorData::invalid_params("unknown cursor", None)
 }
 
 fn not_found(uri: &str) -> ErrorData {

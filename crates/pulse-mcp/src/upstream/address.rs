@@ -20,19 +20,36 @@ impl Address {
     pub(crate) fn parse(text: &str) -> anyhow::Result<Self> {
         const EXPECTED: &str =
             "--base-url must be an http or https URL, like http://localhost:7655";
-        let mut url = Url::parse(text.trim()).context(EXPECTED)?;
+        let url = Url::parse(text.trim()).context(EXPECTED)?;
         ensure!(matches!(url.scheme(), "http" | "https"), EXPECTED);
         // An unescaped `/`, `?` or `#` in a password makes the rest of it parse as one of these.
         ensure!(
             url.query().is_none() && url.fragment().is_none() && !url.path().contains('@'),
             "--base-url takes no query or fragment, and a password in it must be percent-encoded"
         );
+        Ok(Self::of(url))
+    }
+
+    /// The address in a proxy variable, unless no proxy can have it.
+    pub(super) fn of_proxy(text: &str) -> Option<Self> {
+        let (scheme, rest) = text.split_once("://").unwrap_or(("http", text));
+        let scheme = match scheme.to_lowercase().as_str() {
+            "http" => "http",
+            "https" => "https",
+            // As in Go, the proxy looks the name up.
+            "socks5" | "socks5h" => "socks5h",
+            _ => return None,
+        };
+        Url::parse(&format!("{scheme}://{rest}")).ok().map(Self::of)
+    }
+
+    fn of(mut url: Url) -> Self {
         let decode = |part| percent_decode_str(part).decode_utf8_lossy().into_owned();
         let login = (!url.username().is_empty() || url.password().is_some())
             .then(|| (decode(url.username()), decode(url.password().unwrap_or(""))));
         forget_login(&mut url);
         let prefix = url.as_str().trim_end_matches('/').to_owned();
-        Ok(Self { url, prefix, login })
+        Self { url, prefix, login }
     }
 
     pub(crate) fn login(&self) -> Option<&(String, String)> {
@@ -41,6 +58,20 @@ impl Address {
 
     pub(crate) fn is_https(&self) -> bool {
         self.url.scheme() == "https"
+    }
+
+    pub(super) fn port(&self) -> Option<u16> {
+        self.url.port_or_known_default()
+    }
+
+    /// Pulse's docs print its address with `/api`, which every route here already has. It may be a
+    /// real sub-path, so it is only advised against.
+    pub(crate) fn advice_on_api_suffix(&self) -> Option<String> {
+        let has_suffix = self.url.path().trim_end_matches('/').ends_with("/api");
+        let base = self.prefix.strip_suffix("/api").filter(|_| has_suffix)?;
+        Some(format!(
+            "--base-url ends in /api, which is added to every route anyway: use --base-url {base}"
+        ))
     }
 
     pub(crate) fn is_loopback(&self) -> bool {

@@ -1,17 +1,22 @@
-//! The headers that say who is calling, and the secrets in them.
-
-use std::env;
+//! The headers that say who is calling.
 
 use anyhow::{Context, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use mcp_admin_contracts::registry::pulse;
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 
-use super::Address;
-use crate::cli::{Connection, Registry};
+use super::{
+    Settings,
+    secrets::Secrets,
+    variables::{quoted, read, shown, unfilled},
+};
+use crate::registry::Registry;
 
-/// Masking a shorter secret would garble ordinary words, and so give it away.
-const SHORTEST_MASKED: usize = 6;
+/// Pulse's own rule, which no name of a scope gives away.
+pub(crate) const AI_EXECUTE_ALSO_ACTS: &str = "\
+With ai:execute, a token can also plan, approve and execute actions, with no actions:* scope. \
+--read-only or --exclude-tools plan_action,decide_action,execute_action hides those tools, and \
+--confirm-actions asks a person first.";
 
 #[derive(Default)]
 pub(super) struct Credentials {
@@ -19,23 +24,24 @@ pub(super) struct Credentials {
     pub(super) gateway: HeaderMap,
     /// For the server: sent with all but a public request.
     pub(super) caller: HeaderMap,
-    pub(super) has_token: bool,
-    secrets: Vec<String>,
+    /// Why there is no token to send.
+    pub(super) token_fault: Option<String>,
+    pub(super) secrets: Secrets,
 }
 
 impl Credentials {
-    pub(super) fn from_env(connection: &Connection, address: &Address) -> anyhow::Result<Self> {
+    pub(super) fn from_env(settings: &Settings) -> anyhow::Result<Self> {
         let mut this = Self::default();
-        if let Some((user, password)) = address.login() {
-            this.secrets.push(password.clone());
-            let login = BASE64_STANDARD.encode(format!("{user}:{password}"));
-            let value = this.secret("Basic ", login)?;
+        if let Some((user, password)) = settings.address.login() {
+            let login = this.basic_login(user, password);
+            let value = this.secret("Basic ", &login)?;
             this.gateway.insert(AUTHORIZATION, value);
         }
-        for pair in &connection.header_env {
-            this.add_gateway_header(pair).context("--header-env")?;
+        for (header, variable) in settings.gateway_headers()? {
+            let added = this.add_gateway_header(header, variable);
+            added.context("--header-env")?;
         }
-        this.add_caller(connection)?;
+        this.add_caller(settings)?;
         if let Some(name) = this.caller.keys().find(|it| this.gateway.contains_key(*it)) {
             bail!(
                 "the header {name} is in use, so --header-env or a login in the URL cannot set it"
@@ -44,11 +50,21 @@ impl Credentials {
         Ok(this)
     }
 
-    fn add_gateway_header(&mut self, pair: &str) -> anyhow::Result<()> {
-        let (header, variable) = pair.split_once('=').context("expected HEADER=VAR")?;
-        let header = HeaderName::try_from(header.trim())?;
-        let value = read(variable).with_context(|| format!("{} is empty", shown(variable)))?;
-        let value = self.secret("", value).with_context(|| shown(variable))?;
+    /// A login as it travels, which is masked from now on, as its password is.
+    pub(super) fn basic_login(&mut self, user: &str, password: &str) -> String {
+        let login = BASE64_STANDARD.encode(format!("{user}:{password}"));
+        self.secrets.add(password);
+        self.secrets.add(&login);
+        login
+    }
+
+    fn add_gateway_header(&mut self, header: &str, variable: &str) -> anyhow::Result<()> {
+        let (header, name) = (HeaderName::try_from(header.trim())?, shown(variable));
+        let value = read(variable).with_context(|| format!("{name} is empty"))?;
+        if let Some(fault) = unfilled(&value) {
+            bail!("{name} {fault}");
+        }
+        let value = self.secret("", &value).context(name)?;
         ensure!(
             self.gateway.insert(&header, value).is_none(),
             "{header} is set twice"
@@ -56,8 +72,8 @@ impl Credentials {
         Ok(())
     }
 
-    fn add_caller(&mut self, connection: &Connection) -> anyhow::Result<()> {
-        let (header, scheme) = match connection.registry {
+    fn add_caller(&mut self, settings: &Settings) -> anyhow::Result<()> {
+        let (header, scheme) = match settings.registry {
             Registry::Pulse => {
                 let surface = HeaderValue::from_static("pulse_mcp");
                 self.caller.insert("x-pulse-agent-surface", surface);
@@ -65,64 +81,47 @@ impl Credentials {
             }
             Registry::Admin => (AUTHORIZATION, "Bearer "),
         };
-        if let Some(org) = &connection.org {
+        if let Some(org) = &settings.org {
             let org = HeaderValue::try_from(org.trim()).context("--org")?;
             self.caller.insert("x-pulse-org-id", org);
         }
-        let variable = connection.token_variable();
-        if let Some(token) = read(variable) {
-            let value = self
-                .secret(scheme, token)
-                .with_context(|| shown(variable))?;
-            self.caller.insert(header, value);
-            self.has_token = true;
+        let name = shown(&settings.token_variable);
+        let Some(token) = read(&settings.token_variable) else {
+            let advice = token_advice(settings.registry);
+            self.token_fault = Some(format!("{name} is empty. {advice}"));
+            return Ok(());
+        };
+        if let Some(fault) = unfilled(&token).or(quoted(&token)) {
+            self.token_fault = Some(format!("{name} {fault}"));
+            return Ok(());
         }
+        let value = self.secret(scheme, &token).context(name)?;
+        self.caller.insert(header, value);
         Ok(())
     }
 
-    fn secret(&mut self, scheme: &str, secret: String) -> anyhow::Result<HeaderValue> {
+    fn secret(&mut self, scheme: &str, secret: &str) -> anyhow::Result<HeaderValue> {
         let mut value = HeaderValue::try_from(format!("{scheme}{secret}"))
             .context("it holds a line break or another character that no header can")?;
         value.set_sensitive(true);
+        self.secrets.add(secret);
         // A gateway's value may be `Bearer …`, and be echoed without its scheme.
-        let bare = secret.split_once(' ').map(|(_, rest)| rest.to_owned());
-        self.secrets.extend([secret].into_iter().chain(bare));
+        if let Some((_, bare)) = secret.split_once(' ') {
+            self.secrets.add(bare);
+        }
         Ok(value)
     }
-
-    /// `text` without any secret that a server or proxy echoed into it.
-    pub(super) fn mask(&self, text: &str) -> String {
-        let secrets = self.secrets.iter().filter(|it| it.len() >= SHORTEST_MASKED);
-        secrets.fold(text.to_owned(), |text, it| text.replace(it, "[hidden]"))
-    }
 }
 
-fn read(variable: &str) -> Option<String> {
-    let value = env::var(variable).ok()?;
-    Some(value.trim().to_owned()).filter(|value| !value.is_empty())
-}
-
-/// A variable's name, unless it looks like the secret that was meant to be in the variable.
-pub(crate) fn shown(variable: &str) -> String {
-    let is_word = |word: &str| word.len() < 24 && word.chars().all(|c| c.is_ascii_alphanumeric());
-    match variable.split('_').all(is_word) {
-        true => variable.to_owned(),
-        false => "the variable given (the flag takes its name, not its value)".to_owned(),
-    }
-}
-
-/// What to tell an operator whose token is empty.
-pub(crate) fn missing_token(connection: &Connection) -> String {
-    let variable = shown(connection.token_variable());
-    match connection.registry {
+fn token_advice(registry: Registry) -> String {
+    match registry {
         Registry::Pulse => format!(
-            "{variable} is empty. Set it to a Pulse API token. All the tools together need the \
-             scopes {}; monitoring:read is enough to look around.",
+            "Set it to a Pulse API token. All the tools together need the scopes {}; \
+             monitoring:read is enough to look around. {AI_EXECUTE_ALSO_ACTS}",
             Vec::from_iter(pulse::SCOPES.iter().map(|it| it.as_str())).join(", ")
         ),
-        Registry::Admin => format!(
-            "{variable} is empty. Set it to a bearer token of the host, with the scope mcp:access \
-             and those that its actions name."
-        ),
+        Registry::Admin => "Set it to a bearer token of the host, with the scope mcp:access and \
+                            those that its actions name."
+            .to_owned(),
     }
 }

@@ -2,27 +2,33 @@
 
 mod address;
 mod credentials;
+mod proxy;
+mod refusal;
 mod reply;
+mod secrets;
+mod settings;
 mod tls;
+mod unanswered;
+mod variables;
 
-use std::{error::Error, io, iter, time::Duration};
+use std::time::Duration;
 
+use anyhow::{Context, anyhow};
 use reqwest::{
-    Client, Method, Response,
+    Client, Method, Proxy, Response,
     header::{ACCEPT, CONTENT_TYPE},
     redirect, retry,
 };
 
+use self::credentials::Credentials;
 pub(crate) use self::{
     address::Address,
-    credentials::{missing_token, shown},
+    credentials::AI_EXECUTE_ALSO_ACTS,
     reply::{Reply, Shape},
+    settings::Settings,
+    variables::shown,
 };
-use self::{credentials::Credentials, reply::Head};
-use crate::{
-    cli::Connection,
-    failure::{Code, Failure},
-};
+use crate::failure::{Code, Failure};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(10);
 /// An error's body is read no further.
@@ -66,29 +72,41 @@ impl Request {
 pub(crate) struct Upstream {
     client: Client,
     address: Address,
+    proxy: Option<Address>,
     credentials: Credentials,
     token_variable: String,
+    org: Option<String>,
 }
 
 impl Upstream {
-    pub(crate) fn new(connection: &Connection) -> anyhow::Result<Self> {
-        let address = connection.address()?;
-        let credentials = Credentials::from_env(connection, &address)?;
+    pub(crate) fn new(settings: Settings) -> anyhow::Result<Self> {
+        let mut credentials = Credentials::from_env(&settings)?;
+        // Connecting gives up before the call does, so that what never left is known not to have.
+        let call_limit = settings.timeout.unwrap_or(Duration::MAX);
         let mut client = Client::builder()
             .user_agent(concat!("pulse-mcp/", env!("CARGO_PKG_VERSION")))
             .default_headers(credentials.gateway.clone())
-            .tls_backend_preconfigured(tls::config(connection, address.is_https())?)
-            .connect_timeout(CONNECT_LIMIT)
+            .tls_backend_preconfigured(tls::config(&settings)?)
+            .connect_timeout(CONNECT_LIMIT.min(call_limit / 10 * 9))
             .redirect(redirect::Policy::none())
-            .retry(retry::never());
-        if address.is_loopback() {
-            client = client.no_proxy();
+            .retry(retry::never())
+            .no_proxy();
+        let proxy = proxy::choose(&settings.address, variables::read);
+        if let Some(address) = &proxy {
+            let mut proxy = Proxy::all(address.to_string()).context("the proxy variable")?;
+            if let Some((user, password)) = address.login() {
+                credentials.basic_login(user, password);
+                proxy = proxy.basic_auth(user, password);
+            }
+            client = client.proxy(proxy);
         }
         Ok(Self {
             client: client.build()?,
-            address,
+            address: settings.address,
+            proxy,
             credentials,
-            token_variable: shown(connection.token_variable()),
+            token_variable: shown(&settings.token_variable),
+            org: settings.org,
         })
     }
 
@@ -96,15 +114,26 @@ impl Upstream {
         &self.address
     }
 
-    pub(crate) fn has_token(&self) -> bool {
-        self.credentials.has_token
+    pub(crate) fn proxy(&self) -> Option<&Address> {
+        self.proxy.as_ref()
     }
 
-    /// Sends `request` once. Success is a 2xx answer that is JSON or empty.
+    /// Its name, if that can be shown.
+    pub(crate) fn token_variable(&self) -> &str {
+        &self.token_variable
+    }
+
+    /// Says what is wrong with the token's variable, if anything is.
+    pub(crate) fn check_token(&self) -> anyhow::Result<()> {
+        let fault = self.credentials.token_fault.clone();
+        fault.map_or(Ok(()), |fault| Err(anyhow!(fault)))
+    }
+
+    /// Sends `request` once. Success is a 2xx answer that is JSON, or for a write empty.
     pub(crate) async fn send(&self, request: &Request) -> Result<Reply, Failure> {
         self.in_time(request, async {
             let mut response = self.open(request, "application/json").await?;
-            let head = Head::of(&response);
+            let head = self.head(&response);
             let body = read(&mut response, request.byte_limit).await;
             let body = body.map_err(|error| head.mark(self.explain(request, &error)))?;
             self.success(request, head, body)
@@ -138,7 +167,7 @@ impl Upstream {
         }
         // The status is worth reporting even if the body breaks off.
         let body = read(&mut response, ERROR_BYTES).await.unwrap_or_default();
-        Err(self.refusal(request, &Head::of(&response), &body))
+        Err(self.refusal(request, &self.head(&response), &body))
     }
 
     async fn in_time<T>(
@@ -154,42 +183,10 @@ impl Upstream {
         })
     }
 
-    fn explain(&self, request: &Request, error: &reqwest::Error) -> Failure {
-        let address = &self.address;
-        let root = causes(error).last().unwrap_or(error);
-        let cause = self.credentials.mask(&root.to_string());
-        if !error.is_connect() {
-            let message = format!("The connection to {address} broke ({cause}).");
-            return request.unanswered(Failure::new(Code::ConnectionLost, message));
-        }
-        let (code, advice) = match root.downcast_ref::<rustls::Error>() {
-            Some(rustls::Error::InvalidCertificate(_) | rustls::Error::General(_)) => (
-                Code::TlsFailed,
-                "Give the server's certificate, or its authority's, with --ca-file; it must be \
-                 in date and name this host.",
-            ),
-            Some(_) => (
-                Code::TlsFailed,
-                "If this port speaks plain HTTP, begin --base-url with http://.",
-            ),
-            None => (
-                Code::Unreachable,
-                "Check that the server is running, and that --base-url is its address.",
-            ),
-        };
-        let message = format!("Cannot connect to {address} ({cause}). {advice}");
-        Failure::new(code, message)
+    /// `text` without any secret that a server or proxy echoed into it.
+    fn mask(&self, text: &str) -> String {
+        self.credentials.secrets.mask(text)
     }
-}
-
-/// The chain of causes, also through `io::Error`, whose `source` skips the error that it wraps.
-fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
-    iter::successors(Some(error), |&error| {
-        match error.downcast_ref::<io::Error>() {
-            Some(error) => error.get_ref().map(|inner| inner as _),
-            None => error.source(),
-        }
-    })
 }
 
 /// Reads until the body ends or has passed `limit`.

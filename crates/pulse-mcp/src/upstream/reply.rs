@@ -1,10 +1,12 @@
 //! What an answer means. The body decides what is JSON: Pulse's `Content-Type` is often wrong.
 
+use std::time::{Duration, SystemTime};
+
 use reqwest::{Response, StatusCode};
 use serde::de::IgnoredAny;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::{Request, Upstream};
+use super::{ERROR_BYTES, Request, Upstream};
 use crate::{
     failure::{Code, Failure},
     log::one_line,
@@ -34,7 +36,7 @@ impl Reply {
     }
 }
 
-fn trimmed(body: &str) -> &str {
+pub(super) fn trimmed(body: &str) -> &str {
     body.trim_start_matches('\u{feff}').trim_ascii()
 }
 
@@ -51,18 +53,38 @@ impl Shape {
     }
 }
 
-/// The status and the headers that matter.
+/// The status and the headers that matter, with no secret in them.
 pub(super) struct Head {
-    status: StatusCode,
+    pub(super) status: StatusCode,
     request_id: Option<String>,
-    retry_after: Option<String>,
-    location: Option<String>,
+    pub(super) retry_after: Option<String>,
+    pub(super) location: Option<String>,
 }
 
 impl Head {
-    pub(super) fn of(response: &Response) -> Self {
-        let header = |name| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
-        Self {
+    pub(super) fn mark(&self, mut failure: Failure) -> Failure {
+        failure.status = Some(self.status.as_u16());
+        failure.request_id.clone_from(&self.request_id);
+        let Some(wait) = &self.retry_after else {
+            return failure;
+        };
+        let seconds = wait.parse::<u64>().ok();
+        let until_date = || {
+            let date = httpdate::parse_http_date(wait).ok()?;
+            date.duration_since(SystemTime::now()).ok()
+        };
+        failure.retry_after = seconds.map(Duration::from_secs).or_else(until_date);
+        failure.with(
+            "retryAfter",
+            seconds.map_or(wait.as_str().into(), Value::from),
+        )
+    }
+}
+
+impl Upstream {
+    pub(super) fn head(&self, response: &Response) -> Head {
+        let header = |name| Some(self.mask(response.headers().get(name)?.to_str().ok()?));
+        Head {
             status: response.status(),
             request_id: header("x-request-id"),
             retry_after: header("retry-after"),
@@ -70,20 +92,6 @@ impl Head {
         }
     }
 
-    pub(super) fn mark(&self, mut failure: Failure) -> Failure {
-        failure.status = Some(self.status.as_u16());
-        failure.request_id.clone_from(&self.request_id);
-        match &self.retry_after {
-            Some(wait) => {
-                let seconds = wait.parse::<u64>().map(Value::from);
-                failure.with("retryAfter", seconds.unwrap_or(wait.as_str().into()))
-            }
-            None => failure,
-        }
-    }
-}
-
-impl Upstream {
     pub(super) fn success(
         &self,
         request: &Request,
@@ -96,13 +104,19 @@ impl Upstream {
         }
         let body = String::from_utf8(body)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-        let Ok(shape) = Shape::of(trimmed(&body)) else {
+        let shape = Shape::of(trimmed(&body)).ok();
+        let Some(shape) = shape.filter(|it| *it != Shape::Empty || request.writes) else {
+            let found = match shape {
+                Some(_) => "an empty body".to_owned(),
+                None => {
+                    let start: String = body.chars().take(ERROR_BYTES).collect();
+                    format!("something other than JSON: {}", excerpt(&self.mask(&start)))
+                }
+            };
             let message = format!(
-                "{} answered {} with something other than JSON: {}. Check the path in --base-url, \
-                 and whether a sign-in page stands before the server (see --header-env).",
-                self.address,
-                head.status,
-                excerpt(&self.credentials.mask(&body)),
+                "{} answered {} with {found}. Check the path in --base-url, and whether a sign-in \
+                 page stands before the server (see --header-env).",
+                self.address, head.status,
             );
             let failure = Failure::new(Code::UnexpectedReply, message);
             return Err(head.mark(request.unanswered(failure)));
@@ -114,116 +128,10 @@ impl Upstream {
             shape,
         })
     }
-
-    /// The failure that a status other than 2xx stands for.
-    pub(super) fn refusal(&self, request: &Request, head: &Head, body: &[u8]) -> Failure {
-        if head.status.is_redirection() {
-            return head.mark(self.redirection(request, head));
-        }
-        let body = self.credentials.mask(&String::from_utf8_lossy(body));
-        let members: Map<String, Value> = serde_json::from_str(trimmed(&body)).unwrap_or_default();
-        let text = |name| members.get(name).and_then(Value::as_str);
-        if text("error") == Some(Code::MissingScope.as_str()) && text("message").is_none() {
-            return head.mark(self.missing_scope(&members));
-        }
-        let said = text("message").or(text("error")).unwrap_or(&body);
-        let message = format!("The server answered {}: {}.", head.status, excerpt(said));
-        let mut failure = head.mark(Failure::new(code_of(head.status), message));
-        if let Some(advice) = self.advice(request, head) {
-            failure = failure.and(&advice);
-        }
-        if text("error").is_some() && text("message").is_some() {
-            return failure.with_verbatim(body);
-        }
-        if !members.is_empty() {
-            failure = failure.with("details", members);
-        }
-        // A gateway that gave up does not know what became of the request.
-        match head.status.as_u16() {
-            502 | 504 | 520 | 524 => request.unanswered(failure),
-            _ => failure,
-        }
-    }
-
-    fn advice(&self, request: &Request, head: &Head) -> Option<String> {
-        let path = request.target.split('?').next().unwrap_or_default();
-        Some(match (head.status.as_u16(), &head.retry_after) {
-            (401, _) if path.contains("..") => {
-                "Pulse refuses any id with two dots in a row, whatever the token.".to_owned()
-            }
-            (401 | 403, _) if request.public => {
-                "This route needs no token, so something before the server wants a login: \
-                 see --header-env."
-                    .to_owned()
-            }
-            (401, _) => format!("Check the token in {}.", self.token_variable),
-            (404, _) if request.public => {
-                "Check --base-url; Pulse has had this API since version 6.".to_owned()
-            }
-            (_, Some(wait)) => format!("Wait before trying again (Retry-After: {wait})."),
-            (429, None) => "Wait before trying again.".to_owned(),
-            _ => return None,
-        })
-    }
-
-    fn missing_scope(&self, members: &Map<String, Value>) -> Failure {
-        let stated = ["requiredScope", "requiredScopes"].map(|name| (name, members.get(name)));
-        let stated = stated
-            .into_iter()
-            .filter_map(|(name, it)| Some((name, it?)));
-        let scopes: Vec<_> = stated
-            .clone()
-            .flat_map(|(_, it)| {
-                it.as_array()
-                    .map_or(std::slice::from_ref(it), Vec::as_slice)
-            })
-            .filter_map(Value::as_str)
-            .collect();
-        let message = format!(
-            "The token in {} lacks the scope {}. The operator must issue a token that has it.",
-            self.token_variable,
-            scopes.join(" or "),
-        );
-        stated.fold(
-            Failure::new(Code::MissingScope, message),
-            |failure, (name, scopes)| failure.with(name, scopes.clone()),
-        )
-    }
-
-    fn redirection(&self, request: &Request, head: &Head) -> Failure {
-        let answered = format!("{} answered {}", self.address, head.status);
-        let location = self
-            .credentials
-            .mask(head.location.as_deref().unwrap_or(""));
-        let target = head.location.as_ref();
-        let target = target.and_then(|_| self.address.redirect(&request.target, &location));
-        let Some((url, base)) = target else {
-            return Failure::new(Code::Redirected, format!("{answered}, with no target."));
-        };
-        let advice = match base {
-            Some(base) => format!("If you trust that address, use --base-url {base}"),
-            None => "If that is a sign-in page, pass its credentials with --header-env; \
-                     otherwise correct --base-url."
-                .to_owned(),
-        };
-        let message = format!("{answered}, pointing to {url}. No redirect is followed. {advice}");
-        Failure::new(Code::Redirected, message).with("location", url.as_str())
-    }
-}
-
-fn code_of(status: StatusCode) -> Code {
-    match status.as_u16() {
-        401 => Code::Unauthorized,
-        403 => Code::Forbidden,
-        404 => Code::NotFound,
-        429 => Code::RateLimited,
-        400..500 => Code::BadRequest,
-        _ => Code::ServerError,
-    }
 }
 
 /// Enough of a body to recognise it by.
-fn excerpt(body: &str) -> String {
+pub(super) fn excerpt(body: &str) -> String {
     match trimmed(body).trim_end_matches('.') {
         "" => "no explanation".to_owned(),
         page if page.starts_with('<') => "a web page".to_owned(),

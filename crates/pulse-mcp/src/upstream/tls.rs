@@ -1,8 +1,8 @@
 //! Which certificates are trusted.
 
 use std::{
-    env,
-    path::Path,
+    env, fs,
+    path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
 
@@ -18,15 +18,16 @@ use rustls::{
     server::ParsedCertificate,
 };
 
-use crate::{cli::Connection, log::log};
+use super::Settings;
+use crate::log::log;
 
 type Certificates = Vec<CertificateDer<'static>>;
 
-pub(super) fn config(connection: &Connection, https: bool) -> anyhow::Result<ClientConfig> {
-    let given = match (&connection.ca_file, env::var_os("SSL_CERT_FILE")) {
+pub(super) fn config(settings: &Settings) -> anyhow::Result<ClientConfig> {
+    let given = match (&settings.ca_file, env::var_os("SSL_CERT_FILE")) {
         (Some(path), _) => read(path).context("--ca-file")?,
         // The variable is set for every program, so a stale one is not fatal.
-        (None, Some(path)) if https => read(path.as_ref())
+        (None, Some(path)) if settings.address.is_https() => read(path.as_ref())
             .inspect_err(|error| log(format_args!("SSL_CERT_FILE is ignored: {error:#}")))
             .unwrap_or_default(),
         (None, _) => Vec::new(),
@@ -37,9 +38,10 @@ pub(super) fn config(connection: &Connection, https: bool) -> anyhow::Result<Cli
     )]
     let provider = Arc::new(crypto::ring::default_provider());
     let trust = Trust {
-        insecure: connection.insecure,
+        insecure: settings.insecure,
         given,
         system: OnceLock::new(),
+        stored: OnceLock::new(),
         provider: provider.clone(),
     };
     Ok(ClientConfig::builder_with_provider(provider)
@@ -51,13 +53,38 @@ pub(super) fn config(connection: &Connection, https: bool) -> anyhow::Result<Cli
 
 fn read(path: &Path) -> anyhow::Result<Certificates> {
     let name = path.display();
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {name}"))?;
+    let bytes = fs::read(path).with_context(|| format!("cannot read {name}"))?;
     let pem = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     let certificates: Certificates = CertificateDer::pem_slice_iter(pem)
         .collect::<Result<_, _>>()
         .with_context(|| format!("{name} is not valid PEM"))?;
     ensure!(!certificates.is_empty(), "{name} holds no PEM certificate");
     Ok(certificates)
+}
+
+/// The certificates in the places where Go looks. The system's verifier takes none of them as a
+/// server's own, and once either variable is set, it looks nowhere else.
+fn stored() -> Certificates {
+    let usual = |places: &[&str]| {
+        let places = places.iter().filter(|_| cfg!(target_os = "linux"));
+        Vec::from_iter(places.map(PathBuf::from))
+    };
+    let folders = match env::var_os("SSL_CERT_DIR") {
+        Some(list) => env::split_paths(&list).collect(),
+        None => usual(&["/etc/ssl/certs", "/etc/pki/tls/certs"]),
+    };
+    let bundles = match env::var_os("SSL_CERT_FILE") {
+        Some(file) => vec![file.into()],
+        None => usual(&[
+            "/etc/ssl/certs/ca-certificates.crt",
+            "/etc/pki/tls/certs/ca-bundle.crt",
+            "/etc/ssl/ca-bundle.pem",
+        ]),
+    };
+    let entries = folders.iter().flat_map(fs::read_dir).flatten().flatten();
+    let files = entries.map(|entry| entry.path()).chain(bundles);
+    let files = files.filter(|path| path.is_file());
+    files.flat_map(|path| read(&path)).flatten().collect()
 }
 
 /// The operator's certificates, then the system's.
@@ -67,23 +94,26 @@ struct Trust {
     given: Certificates,
     /// Loaded by the first handshake that needs it: that takes longer than all the rest of a start.
     system: OnceLock<Result<rustls_platform_verifier::Verifier, Error>>,
+    /// Loaded only when the system's verifier has refused.
+    stored: OnceLock<Certificates>,
     provider: Arc<CryptoProvider>,
 }
 
 impl Trust {
-    /// Whether the operator's certificates vouch for `leaf`, or hold it.
-    fn is_given(
+    /// Whether `trusted` vouches for `leaf`, or holds it.
+    fn vouches(
         &self,
+        trusted: &Certificates,
         leaf: &CertificateDer<'_>,
         intermediates: &[CertificateDer<'_>],
         now: UnixTime,
     ) -> Result<bool, Error> {
-        if self.given.is_empty() {
+        if trusted.is_empty() {
             return Ok(false);
         }
-        let is_held = self.given.iter().any(|given| given == leaf);
+        let is_held = trusted.contains(leaf);
         let mut roots = RootCertStore::empty();
-        roots.add_parsable_certificates(self.given.iter().cloned());
+        roots.add_parsable_certificates(trusted.iter().cloned());
         let parsed = ParsedCertificate::try_from(leaf)?;
         let algorithms = self.provider.signature_verification_algorithms.all;
         match verify_server_cert_signed_by_trust_anchor(
@@ -129,15 +159,19 @@ impl ServerCertVerifier for Trust {
         if self.insecure {
             return Ok(ServerCertVerified::assertion());
         }
-        if self.is_given(leaf, intermediates, now)? {
-            verify_server_name(&ParsedCertificate::try_from(leaf)?, name)?;
-            return Ok(ServerCertVerified::assertion());
+        if !self.vouches(&self.given, leaf, intermediates, now)? {
+            let start = || rustls_platform_verifier::Verifier::new(self.provider.clone());
+            let system = self.system.get_or_init(start).as_ref();
+            let verdict = (system.map_err(Clone::clone))
+                .and_then(|it| it.verify_server_cert(leaf, intermediates, name, ocsp, now));
+            if verdict.is_ok()
+                || !self.vouches(self.stored.get_or_init(stored), leaf, intermediates, now)?
+            {
+                return verdict;
+            }
         }
-        self.system
-            .get_or_init(|| rustls_platform_verifier::Verifier::new(self.provider.clone()))
-            .as_ref()
-            .map_err(Clone::clone)?
-            .verify_server_cert(leaf, intermediates, name, ocsp, now)
+        verify_server_name(&ParsedCertificate::try_from(leaf)?, name)?;
+        Ok(ServerCertVerified::assertion())
     }
 
     fn verify_tls12_signature(
@@ -166,6 +200,11 @@ impl ServerCertVerifier for Trust {
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
         let algorithms = &self.provider.signature_verification_algorithms;
-        algorithms.supported_schemes()
+        let mut schemes = algorithms.supported_schemes();
+        schemes.extend(
+            self.insecure
+                .then_some(SignatureScheme::ECDSA_NISTP521_SHA512),
+        );
+        schemes
     }
 }

@@ -36,14 +36,14 @@ fn arguments_travel_as_their_schema_and_pulse_need() {
         ),
         (
             "add_node",
-            json!({ "verifySSL": "false", "excludeDatastores": "[\"a\"]" }),
+            new_node(json!({ "verifySSL": "false", "excludeDatastores": "[\"a\"]" })),
             "POST /api/config/nodes",
-            r#"{"excludeDatastores":["a"],"verifySSL":false}"#,
+            r#"{"excludeDatastores":["a"],"host":"h","name":"n","type":"pve","verifySSL":false}"#,
         ),
         (
-            "plan_action",
-            json!({ "params": { "a": 24.0, "b": u64::MAX, "c": i64::MIN } }),
-            "POST /api/actions/plan",
+            "execute_action",
+            json!({ "actionId": "a", "params": { "a": 24.0, "b": u64::MAX, "c": i64::MIN } }),
+            "POST /api/actions/a/execute",
             r#"{"params":{"a":24,"b":18446744073709551615,"c":-9223372036854775808}}"#,
         ),
         (
@@ -68,11 +68,9 @@ fn what_cannot_travel_is_refused_by_name_and_not_sent() {
     let pulse = StandIn::pulse();
     let mut client = Client::of(&pulse, &[]);
     let mut refused = |tool, arguments: Value, name: &str| {
-        assert_fails(
-            &client.call_alone(tool, arguments),
-            "invalid_arguments",
-            &format!("`{name}`"),
-        );
+        let result = client.call_alone(tool, arguments);
+        let envelope = assert_fails(&result, "invalid_arguments", &format!("`{name}`"));
+        assert_eq!(envelope.get("outcome"), None);
     };
     for id in [
         json!(""),
@@ -89,6 +87,11 @@ fn what_cannot_travel_is_refused_by_name_and_not_sent() {
         json!({ "technology": { "a": 1 } }),
         "technology",
     );
+    refused(
+        "remove_node",
+        json!({ "nodeId": "x".repeat(70_000) }),
+        "nodeId",
+    );
     refused("get_fleet_context", json!({ "limit": 0 }), "limit");
     refused("get_fleet_context", json!({ "offset": 1.5 }), "offset");
     refused(
@@ -97,6 +100,40 @@ fn what_cannot_travel_is_refused_by_name_and_not_sent() {
         "name",
     );
     refused("add_node", json!({ "name": "a", "body": [1] }), "body");
+    client.finish();
+    pulse.assert_no_request();
+}
+
+#[test]
+fn a_write_that_lacks_a_required_argument_is_not_sent() {
+    let pulse = StandIn::pulse();
+    let mut client = Client::of(&pulse, &[]);
+    let window = json!({ "timezone": "UTC", "startMinute": 60 });
+    for (arguments, names) in [
+        (
+            json!({ "maintenanceStartAt": "2030-01-01T00:00:00Z", "maintenanceEndAt": "2030-01-02T00:00:00Z" }),
+            "`intentionallyOffline`, `neverAutoRemediate`",
+        ),
+        (
+            json!({ "intentionallyOffline": true, "neverAutoRemediate": null }),
+            ": `neverAutoRemediate`",
+        ),
+        (
+            json!({ "body": { "neverAutoRemediate": true } }),
+            ": `intentionallyOffline`.",
+        ),
+        (
+            json!({ "intentionallyOffline": true, "neverAutoRemediate": true, "autoRemediationPolicy": { "window": window } }),
+            "`autoRemediationPolicy.window.endMinute`",
+        ),
+    ] {
+        let mut arguments = arguments;
+        arguments["resourceId"] = "vm-1".into();
+        let result = client.call_alone("set_operator_state", arguments);
+        assert_fails(&result, "invalid_arguments", names);
+    }
+    let result = client.call_alone("dismiss_finding", json!({ "finding_id": "f" }));
+    assert_fails(&result, "invalid_arguments", "`reason`");
     client.finish();
     pulse.assert_no_request();
 }

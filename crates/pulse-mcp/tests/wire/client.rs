@@ -11,6 +11,7 @@ use std::{
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
+pub(crate) use crate::assertions::*;
 use crate::{
     PATIENCE,
     stand_in::{Request, StandIn},
@@ -37,9 +38,10 @@ pub(crate) struct Client {
     /// Unbuffered, so a test that does not read is a client that does not.
     lines: mpsc::Receiver<String>,
     skipped: VecDeque<Value>,
-    log: NamedTempFile,
+    log: Option<NamedTempFile>,
     last_id: u64,
     is_new_era: bool,
+    capabilities: Value,
 }
 
 /// What was left when the program had ended.
@@ -60,24 +62,44 @@ impl Client {
     }
 
     pub(crate) fn of_new_era(server: &StandIn, arguments: &[&str]) -> Self {
+        Self::speaking(NEW_ERA, json!({}), server, arguments)
+    }
+
+    pub(crate) fn speaking(
+        version: &str,
+        capabilities: Value,
+        server: &StandIn,
+        arguments: &[&str],
+    ) -> Self {
         let mut client = Self::start(&mut program(&server.url, arguments));
-        client.is_new_era = true;
+        (client.is_new_era, client.capabilities) = (version == NEW_ERA, capabilities);
+        if !client.is_new_era {
+            client.initialize(version);
+        }
         client.once_live(server)
     }
 
     /// On a busy machine a list might not wait long enough for the manifest. This read does, and is
     /// then refused with no request.
     fn once_live(mut self, server: &StandIn) -> Self {
-        if server.has_manifest() {
-            self.ask("resources/read", json!({ "uri": "pulse://resource/.." }));
+        let read = json!({ "uri": "pulse://resource/.." });
+        while server.has_manifest()
+            && self.ask("resources/read", read.clone())["error"]["data"]["error"] == "timeout"
+        {
         }
         self
     }
 
     pub(crate) fn start(command: &mut Command) -> Self {
         let log = NamedTempFile::new().unwrap();
+        let mut client = Self::with_log(command, log.reopen().unwrap());
+        client.log = Some(log);
+        client
+    }
+
+    pub(crate) fn with_log(command: &mut Command, log: impl Into<Stdio>) -> Self {
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut child = command.stderr(log.reopen().unwrap()).spawn().unwrap();
+        let mut child = command.stderr(log).spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
         let (sender, lines) = mpsc::sync_channel(0);
         thread::spawn(move || {
@@ -89,16 +111,16 @@ impl Client {
             child,
             lines,
             skipped: VecDeque::new(),
-            log,
+            log: None,
             last_id: 0,
             is_new_era: false,
+            capabilities: json!({}),
         }
     }
 
     pub(crate) fn initialize(&mut self, version: &str) -> Value {
         let client = json!({ "name": "test", "version": "1" });
-        let params =
-            json!({ "protocolVersion": version, "capabilities": {}, "clientInfo": client });
+        let params = json!({ "protocolVersion": version, "capabilities": self.capabilities, "clientInfo": client });
         let result = self.result("initialize", params);
         self.notify("notifications/initialized", json!({}));
         result
@@ -124,7 +146,7 @@ impl Client {
         if self.is_new_era {
             let meta = &mut params["_meta"];
             meta["io.modelcontextprotocol/protocolVersion"] = NEW_ERA.into();
-            meta["io.modelcontextprotocol/clientCapabilities"] = json!({});
+            meta["io.modelcontextprotocol/clientCapabilities"] = self.capabilities.clone();
             meta["io.modelcontextprotocol/clientInfo"] = json!({ "name": "test", "version": "1" });
         }
         self.last_id += 1;
@@ -227,7 +249,11 @@ impl Client {
             }
         }
         let status = self.child.wait().unwrap();
-        let log = std::fs::read_to_string(&self.log).unwrap();
+        let log = self
+            .log
+            .iter()
+            .map(|it| std::fs::read_to_string(it).unwrap());
+        let log: String = log.collect();
         assert!(status.success() && !log.contains(TOKEN), "{log}");
         Ending { unread, log }
     }
@@ -240,36 +266,23 @@ impl Drop for Client {
     }
 }
 
-#[track_caller]
-pub(crate) fn result_of(mut answer: Value) -> Value {
-    assert!(answer["error"].is_null(), "{answer}");
-    answer["result"].take()
+/// A `tools/call` as a message.
+pub(crate) fn call_message(id: u64, name: &str, arguments: Value) -> Value {
+    let params = json!({ "name": name, "arguments": arguments });
+    json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params })
 }
 
-pub(crate) fn text_of(result: &Value) -> &str {
-    result["content"][0]["text"].as_str().unwrap()
+pub(crate) fn cancel_message(id: u64) -> Value {
+    json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": id } })
 }
 
-/// The envelope of a failed call, which must be text only.
-#[track_caller]
-pub(crate) fn envelope(result: &Value) -> Value {
-    assert_eq!(result["isError"], true, "{result}");
-    assert_eq!(result.get("structuredContent"), None);
-    let envelope: Value = serde_json::from_str(text_of(result)).unwrap();
-    assert!(envelope["error"].is_string() && envelope["message"].is_string());
-    envelope
-}
-
-/// Asserts that a call failed with `code`, in words that include `words`.
-#[track_caller]
-pub(crate) fn assert_fails(result: &Value, code: &str, words: &str) -> Value {
-    let envelope = envelope(result);
-    assert_eq!(envelope["error"], code, "{envelope}");
-    assert_has(envelope["message"].as_str().unwrap(), words);
-    envelope
-}
-
-#[track_caller]
-pub(crate) fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "{part:?} is not in:\n{text}");
+/// The arguments that `add_node` requires, with `more`.
+pub(crate) fn new_node(mut more: Value) -> Value {
+    for (name, value) in [("type", "pve"), ("name", "n"), ("host", "h")] {
+        more.as_object_mut()
+            .unwrap()
+            .entry(name)
+            .or_insert(value.into());
+    }
+    more
 }

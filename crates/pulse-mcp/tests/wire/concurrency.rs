@@ -50,14 +50,14 @@ fn a_cancelled_call_in_flight_is_aborted_and_not_answered() {
 #[test]
 fn a_write_that_times_out_has_an_unknown_outcome_and_a_read_does_not() {
     let pulse = StandIn::pulse();
-    let mut client = Client::of(&pulse, &["--timeout", "0.1"]);
+    let mut client = Client::of(&pulse, &["--timeout", "1"]);
     let write = client.call_alone("execute_action", json!({ "actionId": "a" }));
     assert_eq!(
         assert_fails(&write, "timeout", "outcome is unknown")["outcome"],
         "unknown"
     );
     let read = client.call_alone("list_nodes", json!({}));
-    assert_eq!(assert_fails(&read, "timeout", "0.1 s").get("outcome"), None);
+    assert_eq!(assert_fails(&read, "timeout", "1 s").get("outcome"), None);
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn a_write_that_loses_its_connection_is_never_retried() {
 fn verbose_logs_a_line_for_each_call_without_its_arguments() {
     let pulse = StandIn::pulse();
     let mut client = Client::of(&pulse, &["--verbose"]);
-    let id = client.begin_call("add_node", json!({ "password": "hunter2" }));
+    let id = client.begin_call("add_node", new_node(json!({ "password": "hunter2" })));
     pulse.request().answer(201, &["X-Request-ID: r-17"], b"{}");
     client.answer(id);
     let log = client.finish().log;
@@ -96,4 +96,19 @@ fn verbose_logs_a_line_for_each_call_without_its_arguments() {
         "{log}"
     );
     assert!(!log.contains("hunter2"));
+}
+
+#[test]
+fn an_unread_standard_error_stalls_no_call() {
+    let pulse = StandIn::pulse();
+    let mut command = program(&pulse.url, &["--verbose"]);
+    let (_unread, log) = std::io::pipe().unwrap();
+    let mut client = Client::with_log(&mut command, log);
+    // More than a pipe and the log's own backlog hold together.
+    let name = "n".repeat(64);
+    (0..6000).for_each(|_| _ = client.begin_call(&name, json!({})));
+    (0..6000).for_each(|_| _ = client.line());
+    let (_, result) = client.call(&pulse, ("list_nodes", json!({})), (200, "[]"));
+    assert_eq!(text_of(&result), "[]");
+    client.finish();
 }

@@ -93,6 +93,87 @@ fn a_missing_scope_is_named() {
 }
 
 #[test]
+fn a_missing_ai_execute_comes_with_what_that_scope_also_allows() {
+    let result = failure(
+        403,
+        &[],
+        r#"{"error":"missing_scope","requiredScope":"ai:execute"}"#,
+    );
+    assert_fails(&result, "missing_scope", "also plan, approve and execute");
+    assert_fails(&result, "missing_scope", "--read-only or --exclude-tools");
+}
+
+#[test]
+fn any_5xx_leaves_the_outcome_of_a_write_unknown_and_no_other_status_does() {
+    let pulse = StandIn::pulse();
+    let mut client = Client::of(&pulse, &[]);
+    let pulses = r#"{"error":"action_execution_failed","message":"No answer"}"#;
+    let mut outcome = |tool, status, body| {
+        let (_, result) = client.call(&pulse, (tool, json!({ "actionId": "a" })), (status, body));
+        let ours = match body == pulses {
+            true => {
+                assert_eq!(text_of(&result), pulses);
+                serde_json::from_str(second_text(&result)).unwrap()
+            }
+            false => envelope(&result),
+        };
+        let warns = ours.to_string().contains("Read the current state");
+        assert_eq!(warns, ours["outcome"] == "unknown");
+        warns
+    };
+    for body in [pulses, r#"{"message":"Bad gateway"}"#, "", "<html>"] {
+        for status in [500, 502, 503, 504] {
+            assert!(outcome("execute_action", status, body), "{status} {body}");
+            assert!(!outcome("list_nodes", status, body));
+        }
+        assert!(!outcome("execute_action", 409, body));
+    }
+}
+
+#[test]
+fn an_empty_answer_to_a_read_is_no_success() {
+    for (status, body) in [(200, ""), (200, " \n"), (204, "")] {
+        assert_fails(&failure(status, &[], body), "unexpected_reply", "empty");
+    }
+}
+
+#[test]
+fn an_unknown_organisation_is_named_after_pulses_own_words() {
+    let pulse = StandIn::pulse();
+    let body = r#"{"error":"invalid_org","message":"Invalid Organization ID"}"#;
+    let mut client = Client::of(&pulse, &["--org", "acme"]);
+    let (_, result) = client.call(&pulse, ("list_nodes", json!({})), (400, body));
+    assert_eq!(text_of(&result), body);
+    assert_has(
+        second_text(&result),
+        r#"Check --org: the organisation \"acme\""#,
+    );
+}
+
+#[test]
+fn a_secret_is_masked_when_it_comes_back_escaped_or_as_the_request_id() {
+    let pulse = StandIn::pulse();
+    let mut command = program(&pulse.url, &["--verbose", "--header-env", "X-Gate=GATE"]);
+    let mut client = Client::initialized(command.env("GATE", "a/b<\"hunter2"));
+    let escaped = r#"a\/b\u003c\"hunter2"#;
+    for (status, body) in [
+        (400, format!(r#"{{"error":"bad","message":"{escaped}"}}"#)),
+        (400, format!(r#"{{"echo":["{escaped}"]}}"#)),
+        (200, "[]".to_owned()),
+    ] {
+        let id = client.begin_call("list_nodes", json!({}));
+        let echo = format!("X-Request-ID: r-{TOKEN}");
+        pulse.request().answer(status, &[&echo], body.as_bytes());
+        let result = client.answer(id).to_string();
+        assert!(
+            !result.contains("hunter2") && !result.contains(TOKEN),
+            "{result}"
+        );
+    }
+    assert_eq!(client.finish().log.matches("r-[hidden]").count(), 3);
+}
+
+#[test]
 fn a_rate_limit_says_how_long_to_wait() {
     let result = failure(429, &["Retry-After: 60"], "Too many requests");
     assert_eq!(

@@ -2,20 +2,29 @@
 
 mod admin;
 mod arguments;
+mod assertions;
+mod batches;
 mod catalogue;
 mod client;
 mod commands;
 mod concurrency;
+mod config;
+mod confirm;
+mod doctor;
 mod events;
 mod failures;
 mod fleet;
 mod network;
+mod notes;
 mod prompts;
 mod protocol;
 mod reference;
 mod resources;
 mod results;
+mod retries;
 mod stand_in;
+mod tls;
+mod withdrawn;
 
 use std::time::Duration;
 

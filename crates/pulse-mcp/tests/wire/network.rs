@@ -1,14 +1,15 @@
-//! Headers, redirects, proxies and TLS.
+//! Headers, redirects and proxies.
 
-use std::{process::Command, sync::Arc};
+use std::{
+    io::{Read, Write},
+    net::TcpListener,
+};
 
-use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
 use serde_json::{Value, json};
-use tempfile::NamedTempFile;
 
 use crate::{client::*, stand_in::*};
 
-const NODES: (&str, Value) = ("list_nodes", Value::Null);
+pub(crate) const NODES: (&str, Value) = ("list_nodes", Value::Null);
 
 #[test]
 fn a_sub_path_survives_and_each_header_goes_where_it_should() {
@@ -73,7 +74,7 @@ fn no_redirect_is_followed_and_the_error_names_the_base_url_to_use() {
         elsewhere.url
     );
     for status in [301, 302, 303, 307, 308] {
-        let id = client.begin_call("add_node", json!({ "password": "p" }));
+        let id = client.begin_call("add_node", new_node(json!({ "password": "p" })));
         pulse.request().answer(status, &[&location], b"");
         let advice = format!("--base-url {}/sub", elsewhere.url);
         let envelope = assert_fails(&result_of(client.answer(id)), "redirected", &advice);
@@ -131,123 +132,15 @@ fn the_proxy_is_used_but_never_for_loopback() {
     assert_eq!(request.line(), "GET http://pulse.invalid/api/config/nodes");
 }
 
-struct Tls {
-    pulse: StandIn,
-    /// The certificate to trust.
-    pem: NamedTempFile,
-}
-
-fn for_host(host: &str) -> CertificateParams {
-    CertificateParams::new([host.to_owned()]).unwrap()
-}
-
-fn as_authority(mut params: CertificateParams) -> CertificateParams {
-    params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-    params
-}
-
-impl Tls {
-    fn self_signed(params: CertificateParams) -> Self {
-        let key = KeyPair::generate().unwrap();
-        let leaf = params.self_signed(&key).unwrap();
-        Self::serving(&leaf, &key, &leaf.pem())
-    }
-
-    fn serving(leaf: &rcgen::Certificate, key: &KeyPair, trusted: &str) -> Self {
-        let key = key.serialize_der().try_into().unwrap();
-        #[allow(deprecated, reason = "the program's own provider")]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let config = rustls::ServerConfig::builder_with_provider(provider)
-            .with_safe_default_protocol_versions()
-            .unwrap()
-            .with_no_client_auth();
-        let config = config
-            .with_single_cert(vec![leaf.der().clone()], key)
-            .unwrap();
-        let (mut pulse, pem) = (StandIn::down(), NamedTempFile::new().unwrap());
-        pulse.url = pulse.url.replace("http", "https");
-        pulse.serve(built_in());
-        pulse.listen(Some(Arc::new(config)));
-        // As Notepad would save it.
-        std::fs::write(
-            &pem,
-            format!(
-                "\u{feff}{}",
-                trusted.replace("\r\n", "\n").replace('\n', "\r\n")
-            ),
-        )
-        .unwrap();
-        Self { pulse, pem }
-    }
-
-    fn with_ca_file(&self, of: &Self) -> Command {
-        program(
-            &self.pulse.url,
-            &["--ca-file", of.pem.path().to_str().unwrap()],
-        )
-    }
-
-    fn assert_accepted(&self, command: &mut Command) {
-        let (_, result) = Client::initialized(command).call(&self.pulse, NODES, (200, "[]"));
-        assert_eq!(text_of(&result), "[]");
-    }
-
-    fn assert_refused(&self, command: &mut Command, words: &str) {
-        let result = Client::initialized(command).call_alone("list_nodes", json!({}));
-        assert_fails(&result, "tls_failed", words);
-        self.pulse.assert_no_request();
-    }
-}
-
 #[test]
-fn a_self_signed_certificate_is_trusted_only_when_it_is_given() {
-    let another = Tls::self_signed(as_authority(for_host("127.0.0.1")));
-    for params in [for_host("127.0.0.1"), as_authority(for_host("127.0.0.1"))] {
-        let tls = Tls::self_signed(params);
-        tls.assert_refused(&mut program(&tls.pulse.url, &[]), "--ca-file");
-        tls.assert_refused(&mut tls.with_ca_file(&another), "--ca-file");
-        tls.assert_accepted(&mut tls.with_ca_file(&tls));
-        tls.assert_accepted(program(&tls.pulse.url, &[]).env("SSL_CERT_FILE", tls.pem.path()));
-        tls.assert_accepted(&mut program(&tls.pulse.url, &["--insecure"]));
-    }
-}
-
-#[test]
-fn a_private_authority_is_trusted() {
-    let mut authority = as_authority(CertificateParams::default());
-    authority
-        .distinguished_name
-        .push(rcgen::DnType::OrganizationName, "Lab");
-    let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate().unwrap()).unwrap();
-    let key = KeyPair::generate().unwrap();
-    let leaf = for_host("127.0.0.1").signed_by(&key, &authority).unwrap();
-    let tls = Tls::serving(&leaf, &key, &authority.pem());
-    tls.assert_accepted(&mut tls.with_ca_file(&tls));
-}
-
-#[test]
-fn a_given_certificate_must_still_be_in_date_and_name_the_host() {
-    let mut expired = as_authority(for_host("127.0.0.1"));
-    expired.not_after = rcgen::date_time_ymd(2001, 1, 1);
-    for (params, words) in [
-        (expired, "expired"),
-        (
-            as_authority(for_host("other.example")),
-            "not valid for name",
-        ),
-    ] {
-        let tls = Tls::self_signed(params);
-        tls.assert_refused(&mut tls.with_ca_file(&tls), words);
-    }
-}
-
-#[test]
-fn https_to_a_plain_port_says_so() {
-    let pulse = StandIn::pulse();
-    let mut client = Client::initialized(&mut program(&pulse.url.replace("http", "https"), &[]));
-    assert_fails(
-        &client.call_alone("list_nodes", json!({})),
-        "tls_failed",
-        "http://",
-    );
+fn a_socks_proxy_for_this_scheme_is_asked_for_the_name() {
+    let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("socks5://{}", proxy.local_addr().unwrap());
+    let _client = Client::start(program("http://pulse.invalid", &[]).env("HTTP_PROXY", address));
+    let (mut connection, _) = proxy.accept().unwrap();
+    let (mut greeting, mut request) = ([0; 3], [0; 20]);
+    connection.read_exact(&mut greeting).unwrap();
+    connection.write_all(&[5, 0]).unwrap();
+    connection.read_exact(&mut request).unwrap();
+    assert_eq!(&request, b"\x05\x01\x00\x03\x0dpulse.invalid\x00\x50");
 }

@@ -91,7 +91,7 @@ fn a_line_of_five_mebibytes_is_served() {
     let pulse = StandIn::pulse();
     let call = (
         "resolve_finding",
-        json!({ "resolution_note": "x".repeat(5 << 20) }),
+        json!({ "finding_id": "f", "resolution_note": "x".repeat(5 << 20) }),
     );
     let (request, _) = Client::of(&pulse, &[]).call(&pulse, call, (200, "{}"));
     assert!(request.body.len() > 5 << 20);
@@ -159,4 +159,70 @@ fn the_end_of_input_ends_a_subscription_and_a_session_that_never_began() {
     );
     client.notice("subscriptions/acknowledged");
     assert_eq!(client.finish().unread[0]["id"], id);
+}
+
+#[test]
+fn a_request_that_cannot_be_read_is_refused_under_its_own_id() {
+    let pulse = StandIn::pulse();
+    let mut client = Client::of(&pulse, &[]);
+    let deep = format!("{}{}", "[".repeat(100_000), "]".repeat(100_000));
+    for (id, value) in [("71", r#""\ud83d""#), ("\"b\"", "1e999"), ("73", &deep)] {
+        let params = format!(r#"{{"name":"remove_node","arguments":{{"nodeId":{value}}}}}"#);
+        client.write(format!(
+            "{{\"method\":\"tools/call\",\"params\":{params},\"jsonrpc\":\"2.0\",\"id\":{id}}}\n"
+        ));
+        let answer = client.wait_for(|_| true);
+        assert_eq!(answer["id"].to_string(), id);
+        assert_eq!(answer["error"]["code"], -32700);
+    }
+    let long = "x".repeat(17 << 20);
+    for (id, rest) in [
+        ("74", "{\"a\":NaN}"),
+        ("75", &format!("\"{long}\"")),
+        ("7.5", "{}"),
+    ] {
+        client.write(format!(
+            "{{\"jsonrpc\":\"2.0\",\"id\":{id},\"method\":\"ping\",\"params\":{rest}}}\n"
+        ));
+        let answer = client.wait_for(|_| true);
+        assert!(
+            answer["id"].to_string() == id && answer["error"].is_object(),
+            "{answer}"
+        );
+    }
+    // The id of a response is the server's own, and would fail some request of the client's.
+    client.write("{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{\"a\":1e999}}\n");
+    assert_eq!(client.wait_for(|_| true).get("id"), None);
+    client.finish();
+    pulse.assert_no_request();
+}
+
+#[test]
+fn missing_parameters_and_a_bad_cursor_are_invalid_params() {
+    let mut client = Client::of(&StandIn::pulse(), &[]);
+    let needy = [
+        "initialize",
+        "tools/call",
+        "prompts/get",
+        "resources/read",
+        "resources/subscribe",
+    ];
+    for method in needy {
+        for params in [
+            json!({}),
+            Value::Null,
+            json!([1]),
+            json!({ "name": 1, "uri": 1 }),
+        ] {
+            let answer = client.ask(method, params.clone());
+            assert_eq!(answer["error"]["code"], -32602, "{method} {params}");
+        }
+    }
+    for list in ["tools", "prompts", "resources", "resources/templates"] {
+        for cursor in [json!("x"), json!("7"), json!(500), json!({})] {
+            let answer = client.ask(&format!("{list}/list"), json!({ "cursor": cursor }));
+            assert_eq!(answer["error"]["code"], -32602, "{list} {cursor}");
+        }
+    }
+    client.result("tools/list", json!({ "cursor": null }));
 }

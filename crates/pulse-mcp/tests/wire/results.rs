@@ -46,7 +46,7 @@ fn every_kind_of_success_has_text_and_passes_its_output_schema() {
             json!({ "nodesAdded": -1 }),
         ),
     ] {
-        let (_, result) = client.call(&pulse, (tool, json!({ "nodeId": "n" })), answer);
+        let (_, result) = client.call(&pulse, (tool, new_node(json!({ "nodeId": "n" }))), answer);
         assert_eq!(
             (result.get("isError"), &result["structuredContent"]),
             (None, &structured)
@@ -91,7 +91,7 @@ fn the_limit_is_on_the_result_as_sent_and_its_error_names_the_filters() {
         "result_too_large",
         "include_resolved, limit, resource_id",
     );
-    let (_, result) = client.call(&pulse, ("add_node", json!({})), (200, &body(900)));
+    let (_, result) = client.call(&pulse, ("add_node", new_node(json!({}))), (200, &body(900)));
     assert_fails(&result, "result_too_large", "do not repeat");
 }
 

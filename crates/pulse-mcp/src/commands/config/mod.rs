@@ -1,67 +1,62 @@
 //! A client's configuration, with the flags that the command was given and no secret.
 
+mod clients;
+
 use std::{
+    collections::BTreeMap,
+    env,
     io::{self, Write},
     path,
+    time::Duration,
 };
 
-use anyhow::{Context, ensure};
-use serde_json::{Map, Value, json};
+use anyhow::ensure;
+use mcp_admin_contracts::registry::pulse::actions::EXECUTE_ACTION;
 
+use self::clients::{Launch, Variable};
 use crate::{
-    cli::{Cli, Client, DEFAULT_RESULT_BYTES, Registry},
+    cli::{Cli, Client, DEFAULT_RESULT_BYTES},
+    confirm::ANSWER_LIMIT,
     log::log,
-    upstream::shown,
+    registry::Registry,
+    upstream::{Settings, shown},
 };
 
-const PROGRAM: &str = "pulse-mcp";
+/// By this much a client outwaits the shim, whose own error says more.
+const MARGIN: Duration = Duration::from_secs(60);
 
 pub(crate) fn config(cli: &Cli, client: Client) -> anyhow::Result<()> {
-    if cli.connection.address()?.login().is_some() {
+    let address = cli.upstream_settings()?.address;
+    if address.login().is_some() {
         log("the login in --base-url is left out; pass it with --header-env Authorization=VAR");
+    }
+    address.advice_on_api_suffix().into_iter().for_each(log);
+    if let (Client::Claude, Ok(program)) = (client, env::current_exe()) {
+        log(format_args!(
+            "Claude Desktop does not search your PATH: set \"command\" to {program:?}. \
+             For Claude Code, use `config claude-code`."
+        ));
     }
     Ok(writeln!(io::stdout(), "{}", configuration(cli, client)?)?)
 }
 
 pub(crate) fn configuration(cli: &Cli, client: Client) -> anyhow::Result<String> {
-    let (arguments, variables) = (arguments(cli)?, variables(cli)?);
-    let name = match cli.connection.registry {
-        Registry::Pulse => "pulse",
-        Registry::Admin => "admin",
+    let settings = cli.upstream_settings()?;
+    let longest_call = cli.serving.timeout.unwrap_or(EXECUTE_ACTION.time_limit);
+    let asking = ANSWER_LIMIT * u32::from(cli.serving.confirm_actions);
+    let launch = Launch {
+        name: match settings.registry {
+            Registry::Pulse => "pulse",
+            Registry::Admin => "admin",
+        },
+        arguments: arguments(cli, &settings)?,
+        variables: variables(&settings)?,
+        seconds: longest_call.saturating_add(asking + MARGIN).as_secs(),
     };
-    let command: Vec<_> = [PROGRAM]
-        .into_iter()
-        .chain(arguments.iter().map(String::as_str))
-        .collect();
-    Ok(match client {
-        Client::Opencode => format!(
-            "{:#}",
-            json!({
-                "$schema": "https://opencode.ai/config.json",
-                "mcp": { name: {
-                    "type": "local",
-                    "command": command,
-                    "enabled": true,
-                    "environment": variables,
-                }},
-            })
-        ),
-        Client::Claude => format!(
-            "{:#}",
-            json!({ "mcpServers": { name: { "command": PROGRAM, "args": arguments, "env": variables }}})
-        ),
-        Client::Custom => {
-            let names: Vec<_> = variables.keys().map(String::as_str).collect();
-            format!(
-                "transport:   stdio\ncommand:     {}\nenvironment: {}",
-                shell_words::join(command),
-                names.join(", ")
-            )
-        }
-    })
+    Ok(launch.written_for(client))
 }
 
-fn arguments(cli: &Cli) -> anyhow::Result<Vec<String>> {
+fn arguments(cli: &Cli, settings: &Settings) -> anyhow::Result<Vec<String>> {
     let Cli {
         connection,
         selection,
@@ -77,7 +72,7 @@ fn arguments(cli: &Cli) -> anyhow::Result<Vec<String>> {
         .transpose()?;
     let bytes = Some(serving.max_result_bytes).filter(|it| *it != DEFAULT_RESULT_BYTES);
     let valued = [
-        ("--base-url", Some(connection.address()?.to_string())),
+        ("--base-url", Some(settings.address.to_string())),
         (
             "--registry",
             (connection.registry == Registry::Admin).then(|| "admin".to_owned()),
@@ -101,6 +96,7 @@ fn arguments(cli: &Cli) -> anyhow::Result<Vec<String>> {
         ("--insecure", connection.insecure),
         ("--read-only", selection.read_only),
         ("--emit-notifications", serving.emit_notifications),
+        ("--confirm-actions", serving.confirm_actions),
         ("--verbose", serving.verbose),
     ];
     let valued = valued.into_iter().chain(headers);
@@ -112,19 +108,19 @@ fn arguments(cli: &Cli) -> anyhow::Result<Vec<String>> {
         .collect())
 }
 
-/// Each variable that the program will read, with a placeholder for its secret.
-fn variables(cli: &Cli) -> anyhow::Result<Map<String, Value>> {
-    let mut variables = Map::new();
-    for pair in &cli.connection.header_env {
-        let (header, variable) = pair
-            .split_once('=')
-            .context("--header-env takes HEADER=VAR")?;
-        variables.insert(variable.to_owned(), format!("<value of {header}>").into());
-    }
-    variables.insert(cli.connection.token_variable().to_owned(), "<token>".into());
+/// Each variable that the program will read.
+fn variables(settings: &Settings) -> anyhow::Result<Vec<Variable>> {
+    let headers = settings.gateway_headers()?.into_iter();
+    let headers = headers.map(|(header, name)| (name, format!("<value of {header}>")));
+    let token = (settings.token_variable.as_str(), "<token>".to_owned());
+    let variables = BTreeMap::from_iter(headers.chain([token]));
     ensure!(
         variables.keys().all(|name| shown(name) == *name),
         "--token-env and --header-env take the name of a variable, not its value"
     );
-    Ok(variables)
+    let variables = variables.into_iter().map(|(name, placeholder)| Variable {
+        name: name.to_owned(),
+        placeholder,
+    });
+    Ok(variables.collect())
 }

@@ -2,25 +2,23 @@
 
 mod comparison;
 mod report;
+mod scopes;
 
-use std::{collections::BTreeSet, process::ExitCode, time::Duration};
+use std::{process::ExitCode, time::Duration};
 
-use hyper_util::client::proxy::matcher::Matcher;
-use mcp_admin_contracts::{
-    registry::pulse,
-    tool::{Dispatch, Tool},
-};
-use serde_json::{Map, Value};
+use mcp_admin_contracts::{registry::pulse, tool::Tool};
+use serde_json::Map;
 
 use self::{comparison::compare, report::Report};
 use crate::{
-    call::{Limits, carry_out},
-    cli::{Cli, Registry},
+    call::{Arguments, Limits, carry_out},
+    cli::Cli,
     events::frames,
     failure::{Code, Failure},
+    features::{Features, read_manifest},
     fleet::{self, WHOLE_FLEET_BYTES},
-    offer::{Offer, self_description},
-    upstream::{Reply, Request, Upstream, missing_token, shown},
+    registry::Registry,
+    upstream::{Reply, Request, Upstream},
 };
 
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -29,7 +27,7 @@ const READABLE_BYTES: usize = 80_000;
 
 pub(crate) async fn doctor(cli: &Cli) -> anyhow::Result<ExitCode> {
     let mut report = Report::default();
-    match Upstream::new(&cli.connection) {
+    match cli.upstream_settings().and_then(Upstream::new) {
         Ok(upstream) => {
             _ = Doctor {
                 cli,
@@ -63,33 +61,22 @@ impl Doctor<'_> {
         if !is_pulse {
             self.token_is_set()?;
         }
-        let offer = self.manifest().await?;
+        let features = self.manifest().await?;
         self.token_is_set()?;
-        self.scopes(&offer).await?;
+        self.scopes(&features).await?;
         if is_pulse {
-            self.fleet(&offer).await;
+            self.fleet(&features).await;
             self.events().await;
         }
         Some(())
     }
 
     fn proxy(&self) {
-        let address = self.upstream.address();
-        let uri = address.to_string().parse().ok();
-        // The matcher's own `uri` has no credentials in it.
-        match uri.and_then(|uri| Matcher::from_env().intercept(&uri)) {
-            None => self.report.ok("proxy", "none"),
-            Some(_) if address.is_loopback() => {
-                self.report.ok("proxy", "none: loopback is never proxied")
-            }
-            Some(proxy) => self.report.ok(
-                "proxy",
-                format_args!(
-                    "{}, from the environment; NO_PROXY can exempt this host",
-                    proxy.uri()
-                ),
-            ),
-        }
+        let text = match self.upstream.proxy() {
+            Some(proxy) => format!("{proxy}, from the environment; NO_PROXY can exempt this host"),
+            None => "none".to_owned(),
+        };
+        self.report.ok("proxy", text);
     }
 
     fn tls(&self) {
@@ -107,9 +94,9 @@ impl Doctor<'_> {
         }
     }
 
-    async fn manifest(&mut self) -> Option<Offer> {
+    async fn manifest(&mut self) -> Option<Features> {
         let registry = self.cli.connection.registry;
-        let reply = self.upstream.send(&self_description(registry)).await;
+        let reply = read_manifest(&self.upstream, registry, self.cli.serving.timeout).await;
         let step = match reply.as_ref().map_err(|failure| failure.code) {
             Err(Code::TlsFailed) => "tls",
             Err(Code::Unreachable) => "connect",
@@ -118,12 +105,12 @@ impl Doctor<'_> {
         };
         let reply = self.report.unless_failed(step, reply)?;
         self.tls();
-        let offer = Offer::of_reply(&reply, registry, &self.cli.selection);
-        let offer = self.report.unless_failed(step, offer)?;
-        let (tools, prompts) = (offer.tools.len(), offer.prompts.len());
+        let features = Features::of_reply(&reply, registry, &self.cli.selection);
+        let features = self.report.unless_failed(step, features)?;
+        let (tools, prompts) = (features.tools.len(), features.prompts.len());
         self.report
             .ok(step, format_args!("{tools} tools, {prompts} prompts"));
-        offer
+        features
             .warnings
             .iter()
             .for_each(|it| self.report.warn(step, it));
@@ -133,65 +120,18 @@ impl Doctor<'_> {
             self.report
                 .warn("registry", format_args!("cannot be compared: {error}"));
         }
-        Some(offer)
+        Some(features)
     }
 
     fn token_is_set(&mut self) -> Option<()> {
-        let is_set = self.upstream.has_token().then_some(());
-        self.report.unless_failed(
-            "token",
-            is_set.ok_or_else(|| missing_token(&self.cli.connection)),
-        )
+        self.report
+            .unless_failed("token", self.upstream.check_token())
     }
 
-    /// Tries, for each scope, the first read that needs no argument.
-    async fn scopes(&mut self, offer: &Offer) -> Option<()> {
-        let mut tried = BTreeSet::new();
-        let probes = offer.tools.iter().filter(|tool| is_probe(tool));
-        for (index, tool) in probes.filter(|tool| tried.insert(&tool.scopes)).enumerate() {
-            let outcome = self.read(tool, Map::new()).await;
-            match &outcome {
-                Err(failure) if failure.code == Code::Unauthorized => {
-                    self.report.fail("token", failure);
-                    return None;
-                }
-                Ok(_) if index == 0 => {
-                    let variable = shown(self.cli.connection.token_variable());
-                    self.report
-                        .ok("token", format_args!("the one in {variable} is accepted"));
-                }
-                _ => {}
-            }
-            let scopes = tool.scopes.join(", ");
-            match outcome {
-                Ok(_) => self.report.ok("scope", scopes),
-                Err(failure) if matches!(failure.code, Code::MissingScope | Code::Forbidden) => {
-                    self.report
-                        .warn("scope", format_args!("{scopes}: {failure}"));
-                }
-                Err(failure) => self
-                    .report
-                    .fail("scope", format_args!("{}: {failure}", tool.name)),
-            }
-        }
-        let tried: BTreeSet<_> = tried.into_iter().flatten().collect();
-        let all: BTreeSet<_> = offer.tools.iter().flat_map(|tool| &tool.scopes).collect();
-        let untried: Vec<_> = all.difference(&tried).map(|it| it.as_str()).collect();
-        if !untried.is_empty() {
-            let untried = untried.join(", ");
-            self.report.line(
-                "",
-                "scope",
-                format_args!("not tried, as no plain read needs them: {untried}"),
-            );
-        }
-        Some(())
-    }
-
-    async fn fleet(&mut self, offer: &Offer) -> Option<()> {
+    async fn fleet(&mut self, features: &Features) -> Option<()> {
         let (fleet, context) = (
-            offer.resources.fleet.as_ref()?,
-            offer.resources.context.as_ref()?,
+            features.resources.fleet.as_ref()?,
+            features.resources.context.as_ref()?,
         );
         let reply = self.read(fleet, Map::new()).await;
         let reply = self.report.unless_failed("fleet", reply)?;
@@ -248,18 +188,11 @@ impl Doctor<'_> {
         }
     }
 
-    async fn read(&self, tool: &Tool, arguments: Map<String, Value>) -> Result<Reply, Failure> {
+    async fn read(&self, tool: &Tool, arguments: Arguments) -> Result<Reply, Failure> {
         let limits = Limits {
             time: self.cli.serving.timeout,
             bytes: WHOLE_FLEET_BYTES,
         };
-        carry_out(&self.upstream, tool, arguments, limits).await
+        carry_out(&self.upstream, tool, &arguments, limits).await
     }
-}
-
-fn is_probe(tool: &Tool) -> bool {
-    let required = tool.input_schema["required"].as_array();
-    tool.annotations.read_only_hint
-        && required.is_none_or(Vec::is_empty)
-        && matches!(&tool.dispatch, Dispatch::Request(it) if it.method().as_str() == "GET")
 }

@@ -1,36 +1,22 @@
-//! JSON-RPC messages to and from lines.
-
-use std::io;
+//! Messages to JSON text with no line break in it.
 
 use rmcp::model::{
-    CallToolRequest, CallToolResult, ClientJsonRpcMessage, ContentBlock, ErrorData, JsonRpcMessage,
-    JsonRpcRequest, ListToolsResult, RequestId, ServerJsonRpcMessage, ServerResult, Tool,
+    CallToolResult, ErrorData, JsonRpcMessage, JsonRpcVersion2_0, RequestId, ServerJsonRpcMessage,
+    ServerResult,
 };
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde::Serialize;
+use serde_json::{Map, Value, value::RawValue};
 
-/// rmcp holds structured content as a `Value`, which is slow to build for a large fleet and rounds
-/// long numbers. So it crosses rmcp as text under this key, and `encode` splices it in.
 const UNPARSED: &str = "unparsed";
 
-/// A successful result, whose structured content is the JSON object in `structured`.
-pub(super) fn tool_result(text: String, structured: String) -> CallToolResult {
-    let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
-    let carrier = Map::from_iter([(UNPARSED.to_owned(), Value::String(structured))]);
-    result.structured_content = Some(Value::Object(carrier));
-    result.is_error = None;
-    result
-}
-
-/// The list crosses rmcp as text too, in the description of a lone tool: copying every schema into
-/// rmcp's own type would be a sixth of the work of a start.
-pub(super) fn tool_list(tools: &[impl Serialize]) -> serde_json::Result<ListToolsResult> {
-    let carrier = Tool::new(UNPARSED, serde_json::to_string(tools)?, Map::new());
-    Ok(ListToolsResult::with_all_items(vec![carrier]))
+/// Structured content that is written as the JSON object in `json` stands. As the `Value` that rmcp
+/// holds, its long numbers would be rounded.
+pub(in crate::server) fn unparsed(json: String) -> Value {
+    Map::from_iter([(UNPARSED.to_owned(), json.into())]).into()
 }
 
 /// The most that a message with `text` in it takes on the wire, apart from structured content.
-pub(super) fn size_as_sent(text: &str) -> usize {
+pub(in crate::server) fn size_as_sent(text: &str) -> usize {
     const ENVELOPE: usize = 160;
     let width = |byte| match byte {
         b'"' | b'\\' | b'\n' | b'\r' | b'\t' => 2,
@@ -39,75 +25,52 @@ pub(super) fn size_as_sent(text: &str) -> usize {
     ENVELOPE + text.bytes().map(width).sum::<usize>()
 }
 
-pub(super) fn encode(mut message: ServerJsonRpcMessage) -> io::Result<Vec<u8>> {
-    let mut line = Vec::with_capacity(256);
+#[derive(Serialize)]
+struct Response<'a> {
+    jsonrpc: JsonRpcVersion2_0,
+    id: &'a RequestId,
+    result: StructuredResult<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct StructuredResult<'a> {
+    #[serde(flatten)]
+    rest: &'a CallToolResult,
+    structured_content: Box<RawValue>,
+}
+
+pub(super) fn message(mut message: ServerJsonRpcMessage) -> serde_json::Result<Vec<u8>> {
     if let JsonRpcMessage::Response(response) = &mut message
-        && let Some(unparsed) = take_unparsed(&mut response.result)
+        && let ServerResult::CallToolResult(result) = &mut response.result
+        && let Some(Value::String(mut json)) =
+            (result.structured_content.take()).map(|mut it| it[UNPARSED].take())
     {
-        line.reserve(unparsed.len() * 9 / 4);
-        line.extend(br#"{"jsonrpc":"2.0","id":"#);
-        serde_json::to_writer(&mut line, &response.id)?;
-        line.extend(br#","result":"#);
-        serde_json::to_writer(&mut line, &response.result)?;
-        line.pop();
-        match line.strip_suffix(br#""tools":[]"#) {
-            Some(_) => line.truncate(line.len() - "[]".len()),
-            None => line.extend(br#","structuredContent":"#),
-        }
         // In valid JSON a line break can only be spacing.
-        for piece in unparsed.split('\n').flat_map(|it| it.split('\r')) {
-            line.extend(piece.as_bytes());
+        if json.contains('\n') || json.contains('\r') {
+            json = json.replace(['\n', '\r'], "");
         }
-        line.extend(b"}}");
-    } else {
-        serde_json::to_writer(&mut line, &message)?;
+        return serde_json::to_vec(&Response {
+            jsonrpc: JsonRpcVersion2_0,
+            id: &response.id,
+            result: StructuredResult {
+                rest: result,
+                structured_content: RawValue::from_string(json)?,
+            },
+        });
     }
-    line.push(b'\n');
-    Ok(line)
+    serde_json::to_vec(&message)
 }
 
-fn take_unparsed(result: &mut ServerResult) -> Option<String> {
-    match result {
-        ServerResult::CallToolResult(call) => {
-            String::deserialize(call.structured_content.take()?[UNPARSED].take()).ok()
-        }
-        ServerResult::ListToolsResult(list) => Some(list.tools.pop()?.description?.into_owned()),
-        _ => None,
+/// An error under an id of any spelling, or under none.
+pub(super) fn refusal(id: Option<impl Serialize>, error: ErrorData) -> Vec<u8> {
+    #[derive(Serialize)]
+    struct Refusal<Id> {
+        jsonrpc: JsonRpcVersion2_0,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        id: Option<Id>,
+        error: ErrorData,
     }
-}
-
-#[allow(clippy::large_enum_variant, reason = "the large one is the usual one")]
-pub(super) enum Decoded {
-    Message(ClientJsonRpcMessage),
-    Refused(ErrorData, Option<RequestId>),
-    Ignored,
-}
-
-pub(super) fn decode(line: &[u8]) -> Decoded {
-    if line.trim_ascii().is_empty() {
-        return Decoded::Ignored;
-    }
-    let mut message: Value = match serde_json::from_slice(line) {
-        Ok(message) => message,
-        Err(error) => {
-            return Decoded::Refused(ErrorData::parse_error(error.to_string(), None), None);
-        }
-    };
-    if let Some(Value::Object(params)) = message.get_mut("params") {
-        params.retain(|_, value| !value.is_null());
-    }
-    // rmcp would try a dozen other methods first.
-    if message["method"] == "tools/call"
-        && let Ok(call) = JsonRpcRequest::<CallToolRequest>::deserialize(&message)
-    {
-        return Decoded::Message(JsonRpcMessage::request(call.request.into(), call.id));
-    }
-    match ClientJsonRpcMessage::deserialize(&message) {
-        Ok(message) => Decoded::Message(message),
-        Err(_) if message["method"].is_string() && message.get("id").is_none() => Decoded::Ignored,
-        Err(_) => Decoded::Refused(
-            ErrorData::invalid_request("expected one JSON-RPC 2.0 message on a line", None),
-            RequestId::deserialize(&message["id"]).ok(),
-        ),
-    }
+    let jsonrpc = JsonRpcVersion2_0;
+    serde_json::to_vec(&Refusal { jsonrpc, id, error }).unwrap_or_default()
 }

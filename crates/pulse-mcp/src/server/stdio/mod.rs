@@ -1,91 +1,55 @@
-//! The stdio transport. Unlike rmcp's own, it answers bad lines, stops reading while the client
-//! does, and holds the end of input back until every request has its answer.
+//! The stdio transport. Unlike rmcp's own, it answers bad lines, takes batches, reads ahead within
+//! bounds, and holds the end of input back until every request has its answer.
 
-use std::{collections::HashSet, io};
+mod batches;
+mod decode;
+mod encode;
+mod hang_up;
+mod inbox;
+mod outbox;
+mod requests;
+
+use std::io;
 
 use rmcp::{
     RoleServer,
-    model::{
-        ClientJsonRpcMessage, ClientNotification, ErrorData, JsonRpcMessage, RequestId,
-        ServerJsonRpcMessage,
-    },
+    model::{ClientJsonRpcMessage, JsonRpcMessage, ServerJsonRpcMessage},
     transport::Transport,
 };
 use tokio::io::{AsyncRead, BufReader};
 use tokio_util::sync::CancellationToken;
 
-use super::{
-    codec::{self, Decoded},
+use self::inbox::Inbox;
+pub(super) use self::{
+    encode::{size_as_sent, unparsed},
+    hang_up::watch_for_hang_up,
     outbox::Outbox,
 };
-use crate::lines::{Line, Lines};
+use super::turns::Cancellations;
+use crate::lines::Lines;
 
 const LINE_BYTES: usize = 16 << 20;
-/// With this many requests unanswered, the rest wait in the pipe.
-const OPEN_REQUESTS: usize = 256;
 
 pub(super) struct Stdio<R> {
     lines: Lines<BufReader<R>>,
+    inbox: Inbox,
     outbox: Outbox,
-    open: HashSet<RequestId>,
     input_ended: CancellationToken,
 }
 
 impl<R: AsyncRead + Unpin> Stdio<R> {
-    pub(super) fn new(input: R, outbox: Outbox, input_ended: CancellationToken) -> Self {
+    pub(super) fn new(
+        input: R,
+        outbox: Outbox,
+        cancellations: Cancellations,
+        input_ended: CancellationToken,
+    ) -> Self {
         Self {
             lines: Lines::new(BufReader::new(input), LINE_BYTES),
+            inbox: Inbox::new(outbox.clone(), cancellations),
             outbox,
-            open: HashSet::new(),
             input_ended,
         }
-    }
-
-    async fn next_message(&mut self) -> Option<ClientJsonRpcMessage> {
-        while !self.input_ended.is_cancelled() && self.open.len() < OPEN_REQUESTS {
-            self.outbox.room().await;
-            let decoded = match self.lines.next().await {
-                Ok(Some(Line::Whole(line))) => codec::decode(&line),
-                Ok(Some(Line::TooLong)) => {
-                    let error = ErrorData::invalid_request("the line is over 16 MiB", None);
-                    Decoded::Refused(error, None)
-                }
-                Ok(None) | Err(_) => {
-                    self.input_ended.cancel();
-                    break;
-                }
-            };
-            match decoded {
-                Decoded::Message(message) => return Some(self.noted(message)),
-                Decoded::Refused(error, id) => {
-                    let line = codec::encode(JsonRpcMessage::error(error, id));
-                    drop(line.map(|line| self.outbox.post(line)));
-                }
-                Decoded::Ignored => {}
-            }
-        }
-        if !self.open.is_empty() {
-            // To send an answer rmcp must drop this future, and it then asks again.
-            return std::future::pending().await;
-        }
-        // rmcp would give a slow reader only seconds for what is still queued.
-        self.outbox.drained().await;
-        None
-    }
-
-    fn noted(&mut self, message: ClientJsonRpcMessage) -> ClientJsonRpcMessage {
-        match &message {
-            JsonRpcMessage::Request(request) => _ = self.open.insert(request.id.clone()),
-            JsonRpcMessage::Notification(notice) => {
-                if let ClientNotification::CancelledNotification(cancel) = &notice.notification
-                    && let Some(id) = &cancel.params.request_id
-                {
-                    self.open.remove(id);
-                }
-            }
-            JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_) => {}
-        }
-        message
     }
 }
 
@@ -97,26 +61,48 @@ impl<R: AsyncRead + Unpin + Send> Transport<RoleServer> for Stdio<R> {
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         let answered = match &message {
-            JsonRpcMessage::Response(response) => Some(&response.id),
-            JsonRpcMessage::Error(error) => error.id.as_ref(),
+            JsonRpcMessage::Response(response) => Some(response.id.clone()),
+            JsonRpcMessage::Error(error) => error.id.clone(),
             JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_) => None,
         };
-        if let Some(id) = answered {
-            self.open.remove(id);
+        let posted = encode::message(message).map(|text| match answered {
+            Some(id) => {
+                self.inbox.answer(&id, text);
+                None
+            }
+            None => Some(self.outbox.post(text)),
+        });
+        // Whoever sends notifications waits here for a client that is slow to read them.
+        async {
+            match posted? {
+                Some(written) => written.await,
+                None => Ok(()),
+            }
         }
-        let written = codec::encode(message).map(|line| self.outbox.post(line));
-        async { written?.await }
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        let (outbox, input_ended) = (self.outbox.clone(), self.input_ended.clone());
-        tokio::select! {
-            biased;
-            () = outbox.broken() => {
-                input_ended.cancel();
-                None
+        loop {
+            if let Some(message) = self.inbox.next() {
+                return Some(message);
             }
-            message = self.next_message() => message,
+            let has_ended = self.input_ended.is_cancelled();
+            if has_ended && self.inbox.is_idle() {
+                // rmcp would give a slow reader only seconds for what is still queued.
+                self.outbox.drained().await;
+                return None;
+            }
+            let reads = self.inbox.takes_more() && !has_ended;
+            tokio::select! {
+                biased;
+                line = self.lines.next(), if reads => match line {
+                    Ok(Some(line)) => self.inbox.take(line),
+                    Ok(None) | Err(_) => self.input_ended.cancel(),
+                },
+                () = self.outbox.room(), if self.inbox.awaits_room() => {}
+                // To send an answer rmcp must drop this future, and it then asks again.
+                else => return std::future::pending().await,
+            }
         }
     }
 
@@ -135,7 +121,20 @@ mod tests {
         time::timeout,
     };
 
-    use super::*;
+    use super::{
+        requests::{MOST_STARTED, MOST_WAITING},
+        *,
+    };
+
+    fn stdio(input: &str, outbox: Outbox) -> Stdio<&[u8]> {
+        Stdio::new(input.as_bytes(), outbox, <_>::default(), <_>::default())
+    }
+
+    fn lines_unread(stdio: Stdio<&[u8]>) -> usize {
+        let reader = stdio.lines.into_inner();
+        let unread = [reader.buffer(), reader.get_ref()].concat();
+        unread.iter().filter(|byte| **byte == b'\n').count()
+    }
 
     fn pings(count: usize) -> String {
         let ping = |id| format!("{{\"jsonrpc\":\"2.0\",\"id\":{id},\"method\":\"ping\"}}\n");
@@ -160,9 +159,9 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
-    async fn it_reads_no_further_while_the_client_does_not() {
+    async fn nothing_starts_while_the_client_does_not_read() {
         let (input, (output, mut client)) = (pings(2000), duplex(64));
-        let mut stdio = Stdio::new(input.as_bytes(), Outbox::start(output), <_>::default());
+        let mut stdio = stdio(&input, Outbox::start(output));
         let before = take(&mut stdio, true).await;
         assert!((1..300).contains(&before), "{before}");
         tokio::spawn(async move { tokio::io::copy(&mut client, &mut sink()).await });
@@ -171,16 +170,17 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn unanswered_requests_are_bounded() {
-        let input = pings(2000);
-        let mut stdio = Stdio::new(input.as_bytes(), Outbox::start(sink()), <_>::default());
-        assert_eq!(take(&mut stdio, false).await, OPEN_REQUESTS);
+        let input = pings(MOST_STARTED + MOST_WAITING + 7);
+        let mut stdio = stdio(&input, Outbox::start(sink()));
+        assert_eq!(take(&mut stdio, false).await, MOST_STARTED);
+        assert_eq!(lines_unread(stdio), 7);
     }
 
     #[tokio::test(start_paused = true)]
-    async fn a_client_that_closes_its_end_ends_the_session() {
-        let (input, (output, _)) = (pings(2000), duplex(64));
-        let mut stdio = Stdio::new(input.as_bytes(), Outbox::start(output), <_>::default());
-        assert!(take(&mut stdio, true).await < 2000);
-        assert!(stdio.input_ended.is_cancelled());
+    async fn refusals_that_the_client_does_not_read_are_bounded() {
+        let (input, (output, _client)) = ("bad\n".repeat(2000), duplex(64));
+        let mut stdio = stdio(&input, Outbox::start(output));
+        take(&mut stdio, false).await;
+        assert!(lines_unread(stdio) > 1700);
     }
 }

@@ -1,0 +1,39 @@
+//! What a model must know in order not to misread a result. It follows as a second text.
+
+use mcp_admin_contracts::{registry::pulse::findings::LIST_FINDINGS, tool::Tool};
+
+use super::{Arguments, inputs};
+use crate::{
+    fleet,
+    upstream::{Reply, Shape},
+};
+
+const NO_FINDINGS: &str = "\
+No findings does not mean that all is well. Findings come from Patrol, which needs an AI model, and \
+they are not alerts: a node can be offline, with a critical alert raised, while this list is empty. \
+Do not report health from it; the operator can see alerts in Pulse.";
+
+/// Pulse ignores most arguments that it does not know, and then answers another question.
+pub(crate) fn on_arguments(tool: &Tool, arguments: &Arguments) -> Option<String> {
+    let undeclared = Some(inputs::undeclared(tool, arguments)).filter(|it| !it.is_empty())?;
+    let declared = match inputs::listed(inputs::declared(tool)).as_str() {
+        "" => "It has no inputs.".to_owned(),
+        names => format!("Its inputs are {names}."),
+    };
+    Some(format!(
+        "This tool does not declare {}, so the server may have ignored that. {declared}",
+        inputs::listed(undeclared)
+    ))
+}
+
+pub(crate) fn on_reply(tool: &Tool, arguments: &Arguments, reply: &Reply) -> Option<String> {
+    let is_without_findings = if fleet::is_fleet(tool) {
+        let mut filters = ["hasFindings", "severity"].into_iter();
+        filters.any(|name| arguments.contains_key(name))
+            && fleet::rows(reply.json()).is_ok_and(|mut rows| rows.next().is_none())
+    } else {
+        tool.name == LIST_FINDINGS.name
+            && (reply.shape == Shape::Array { count: 0 } || reply.json() == "null")
+    };
+    is_without_findings.then(|| NO_FINDINGS.to_owned())
+}

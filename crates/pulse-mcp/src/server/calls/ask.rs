@@ -1,0 +1,191 @@
+//! Putting a question to the person at the client.
+//!
+//! Up to 2025-11-25 the server sends a request of its own. From 2026-07-28 it answers the call with
+//! the question, and the client repeats the call with the answer.
+
+use std::collections::VecDeque;
+
+use mcp_admin_contracts::tool::Tool;
+use rmcp::{
+    RoleServer,
+    model::{
+        CallToolRequestParams, ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult,
+        ElicitationAction, InputRequest, InputRequiredResult, ProtocolVersion,
+    },
+    service::{PeerRequestOptions, RequestHandle},
+};
+use serde::Deserialize;
+use serde_json::json;
+use tokio::{
+    runtime::Handle,
+    sync::Mutex,
+    time::{Instant, timeout},
+};
+
+use crate::{
+    call::Arguments,
+    confirm::{ANSWER_LIMIT, Guarded},
+    failure::{Code, Failure},
+    server::{Context, Server},
+};
+
+/// The form's one field, and the question's key. Some clients accept an empty form unseen.
+const FIELD: &str = "confirm";
+const MOST_OPEN: usize = 256;
+
+/// Whether a call may be sent, and with which arguments.
+pub(super) enum Consent {
+    Needless(Arguments),
+    Given(Arguments),
+    Awaited(InputRequiredResult),
+}
+
+impl Server {
+    pub(super) async fn consent(
+        &self,
+        tool: &Tool,
+        arguments: Arguments,
+        request: &CallToolRequestParams,
+        context: &Context,
+    ) -> Result<Consent, Failure> {
+        let Some(guarded) = Guarded::of(tool, &arguments)? else {
+            return Ok(Consent::Needless(arguments));
+        };
+        let call = (tool.name.clone(), arguments);
+        if let Some(pinned) = self.open_questions.close(request, &call).await {
+            let answer = request
+                .input_responses
+                .as_ref()
+                .and_then(|it| it.get(FIELD));
+            return judge(
+                answer.and_then(|it| ElicitResult::deserialize(it).ok()),
+                pinned,
+            );
+        }
+        if let Some(arguments) = self.approvals.waive(&guarded) {
+            return Ok(Consent::Needless(arguments));
+        }
+        if !shows_forms(context) {
+            return Err(cannot_ask());
+        }
+        let turn = self.turns.to_read().await;
+        let question = guarded
+            .question(&self.upstream, self.serving.timeout)
+            .await?;
+        drop(turn);
+        let form = form(question.text)?;
+        let version = context.protocol_version();
+        if version.is_some_and(|it| it >= ProtocolVersion::V_2026_07_28) {
+            let state = self.open_questions.open(call, question.arguments).await;
+            let forms = [(FIELD.to_owned(), InputRequest::Elicitation(form))].into();
+            let result = InputRequiredResult::new(Some(forms), Some(state));
+            return Ok(Consent::Awaited(result));
+        }
+        let answer = timeout(ANSWER_LIMIT, elicit(form, context));
+        match self.input_ended.run_until_cancelled(answer).await {
+            Some(Ok(answer)) => judge(Some(answer?), question.arguments),
+            _ => judge(None, question.arguments),
+        }
+    }
+}
+
+/// A capability that names no mode means forms.
+fn shows_forms(context: &Context) -> bool {
+    let elicitation = context.client_capabilities().and_then(|it| it.elicitation);
+    elicitation.is_some_and(|it| it.form.is_some() || it.url.is_none())
+}
+
+fn form(message: String) -> Result<ElicitRequest, Failure> {
+    let field = json!({ "type": "boolean", "title": "Yes, do this", "default": false });
+    let schema = json!({ "type": "object", "properties": { FIELD: field }, "required": [FIELD] });
+    Ok(ElicitRequest::new(
+        ElicitRequestParams::FormElicitationParams {
+            meta: None,
+            message,
+            requested_schema: serde_json::from_value(schema).map_err(|_| cannot_ask())?,
+        },
+    ))
+}
+
+fn judge(answer: Option<ElicitResult>, pinned: Arguments) -> Result<Consent, Failure> {
+    let accepted = answer.filter(|it| it.action == ElicitationAction::Accept);
+    if accepted
+        .and_then(|it| it.content)
+        .is_some_and(|it| it[FIELD] == true)
+    {
+        return Ok(Consent::Given(pinned));
+    }
+    let message = "The operator did not confirm this, so nothing was changed. Do not try again \
+                   unless they ask you to.";
+    Err(Failure::new(Code::NotConfirmed, message))
+}
+
+fn cannot_ask() -> Failure {
+    let message = "--confirm-actions needs a person's yes, and this client cannot ask for one \
+                   (MCP elicitation). Nothing was changed. The operator can do this in Pulse itself.";
+    Failure::new(Code::CannotConfirm, message)
+}
+
+async fn elicit(form: ElicitRequest, context: &Context) -> Result<ElicitResult, Failure> {
+    let options = PeerRequestOptions::no_options();
+    let sent = context.peer.send_cancellable_request(form.into(), options);
+    let mut shown = ShownForm(sent.await.ok());
+    let answer = (&mut shown.0.as_mut().ok_or_else(cannot_ask)?.rx).await;
+    shown.0 = None;
+    match answer {
+        Ok(Ok(ClientResult::ElicitResult(answer))) => Ok(answer),
+        _ => Err(cannot_ask()),
+    }
+}
+
+/// Takes the form off the person's screen if its call ends first.
+struct ShownForm(Option<RequestHandle<RoleServer>>);
+
+impl Drop for ShownForm {
+    fn drop(&mut self) {
+        if let (Some(request), Ok(runtime)) = (self.0.take(), Handle::try_current()) {
+            runtime.spawn(request.cancel(None));
+        }
+    }
+}
+
+/// A tool's name, and the arguments as they came.
+type Call = (String, Arguments);
+
+struct OpenQuestion {
+    state: String,
+    asked: Instant,
+    call: Call,
+    pinned: Arguments,
+}
+
+/// The questions that await a repeated call. Each is good once, and only for the call that raised
+/// it; any other call is asked afresh.
+#[derive(Default)]
+pub(in crate::server) struct OpenQuestions(Mutex<VecDeque<OpenQuestion>>);
+
+impl OpenQuestions {
+    /// Gives the `requestState` by which the client names the question.
+    async fn open(&self, call: Call, pinned: Arguments) -> String {
+        let (mut open, state) = (self.0.lock().await, format!("{:032x}", fastrand::u128(..)));
+        if open.len() == MOST_OPEN {
+            open.pop_front();
+        }
+        open.push_back(OpenQuestion {
+            state: state.clone(),
+            asked: Instant::now(),
+            call,
+            pinned,
+        });
+        state
+    }
+
+    /// The pinned arguments of the question that `request` answers.
+    async fn close(&self, request: &CallToolRequestParams, call: &Call) -> Option<Arguments> {
+        let (state, mut open) = (request.request_state.as_ref()?, self.0.lock().await);
+        let at = open.iter().position(|it| it.state == *state)?;
+        let question = open.remove(at)?;
+        let is_current = question.call == *call && question.asked.elapsed() < ANSWER_LIMIT;
+        is_current.then_some(question.pinned)
+    }
+}
