@@ -23,7 +23,8 @@ import {
 } from "./session.js";
 
 const ERAS = ["legacy", "modern"] as const;
-const CLIENTS = [typescriptV1, ...ERAS.map(typescriptV2), ...ERAS.map(python), inspector];
+const SDKS = [typescriptV1, ...ERAS.map(typescriptV2), ...ERAS.map(python)];
+const CLIENTS = [...SDKS, inspector];
 const TOOLS = manifest.capabilities.map((it) => it.name).filter((it) => it !== "subscribe_events");
 const TOKEN = "token-for-the-stand-in";
 const EVENTS = "pulse://events";
@@ -175,6 +176,26 @@ async function replaysEverything(pulse: Replay, client: Client): Promise<void> {
   pulse.assertAllPlayed();
 }
 
+async function approvesOnlyAfterAYes(pulse: Replay, client: Client): Promise<void> {
+  const approval = recorded("approve");
+  const { audit } = JSON.parse(approval.response.body) as Json;
+  pulse.lookups.set(approval.request.target.replace("/decision", ""), JSON.stringify({ audit }));
+  // The recorded request has the hash, which the shim must add.
+  const unpinned = { ...approval.arguments, planHash: undefined };
+  const guarded = launch(pulse, { flags: ["--confirm-actions"] });
+  const refusal = async (session: Session) =>
+    envelopeOf(await session.call(approval.tool, unpinned)).error;
+
+  assert.equal(await inSession(client, guarded, refusal), "cannot_confirm");
+  assert.equal(await inSession(client, { ...guarded, confirms: false }, refusal), "not_confirmed");
+  pulse.assertNothingUnasked();
+  await inSession(client, { ...guarded, confirms: true }, async (session) => {
+    await callsAsRecorded(pulse, session, { ...approval, arguments: unpinned });
+    assert.equal(session.questions.length, 1);
+    assert.match(session.questions.join(), /Change: Start this Proxmox VM/);
+  });
+}
+
 function testWithPulse(name: string, scenario: (pulse: Replay) => Promise<void>): void {
   void test(name, { timeout: 900_000 }, async (context) => {
     const pulse = await Replay.start();
@@ -194,6 +215,12 @@ void test("the recording has a success of each of the 23 tools", () => {
 for (const client of CLIENTS) {
   testWithPulse(`${client.name}: every list, exchange and event`, (pulse) =>
     replaysEverything(pulse, client),
+  );
+}
+
+for (const client of SDKS) {
+  testWithPulse(`${client.name}: a plan is approved only after a yes`, (pulse) =>
+    approvesOnlyAfterAYes(pulse, client),
   );
 }
 

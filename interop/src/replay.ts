@@ -41,6 +41,8 @@ function keepAlive(stream: ServerResponse): void {
 }
 
 export class Replay {
+  /** Answers to reads that the shim makes on its own account, by target. */
+  readonly lookups = new Map<string, string>();
   private readonly unused = new Set<Exchange | string>([
     ...recording.exchanges,
     ...recording.eventFrames,
@@ -83,7 +85,12 @@ export class Replay {
   }
 
   assertAllPlayed(): void {
-    assert.deepEqual({ unused: [...this.unused], unasked: this.seen }, { unused: [], unasked: [] });
+    assert.deepEqual([...this.unused], []);
+    this.assertNothingUnasked();
+  }
+
+  assertNothingUnasked(): void {
+    assert.deepEqual(this.seen, []);
   }
 
   stop(): void {
@@ -101,6 +108,8 @@ export class Replay {
       keepAlive(response);
     } else if (target === "/api/agent/workflow-prompt-activity") {
       response.writeHead(204).end();
+    } else if (method === "GET" && this.lookups.has(target)) {
+      response.end(this.lookups.get(target));
     } else {
       this.seen.push({
         method,

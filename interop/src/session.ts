@@ -13,6 +13,8 @@ export interface Launch {
   command: string;
   args: string[];
   env: Record<string, string>;
+  /** What the person at the client says to each question. Without it, the client cannot ask. */
+  confirms?: boolean;
 }
 
 export interface ToolResult {
@@ -63,6 +65,8 @@ export interface Notice {
 export interface Inbox {
   notices: Notice[];
   errors: unknown[];
+  /** What the person was asked. */
+  questions: string[];
 }
 
 export interface Connection {
@@ -84,6 +88,7 @@ export class Session {
   constructor(
     private readonly methods: Methods,
     readonly notices: Notice[],
+    readonly questions: string[],
   ) {}
 
   ask<M extends keyof Params>(method: M, params: Params[M]): Promise<Results[M]> {
@@ -106,13 +111,13 @@ export async function inSession<T>(
   launch: Launch,
   scenario: (session: Session) => Promise<T>,
 ): Promise<T> {
-  const inbox: Inbox = { notices: [], errors: [] };
+  const inbox: Inbox = { notices: [], errors: [], questions: [] };
   const connection = await client.connect(launch, inbox);
   // The TypeScript SDKs' validator complains only there.
   const warn = mock.method(console, "warn", (warning: unknown) => inbox.errors.push(warning));
   try {
     assert.equal(connection.era, client.era);
-    const outcome = await scenario(new Session(connection.methods, inbox.notices));
+    const outcome = await scenario(new Session(connection.methods, inbox.notices, inbox.questions));
     assert.deepEqual(inbox.errors, []);
     return outcome;
   } finally {

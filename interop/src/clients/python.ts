@@ -8,7 +8,7 @@ import type { Readable } from "node:stream";
 
 import { type Client, type Era, type Inbox, type Notice, everyMethod } from "../session.js";
 
-type Line = { result: unknown } | { notice: Notice } | { error: string };
+type Line = { result: unknown } | { notice: Notice } | { error: string } | { question: string };
 
 /** Sorts the script's lines, and gives the function that waits for the next result. */
 function resultsOf(output: Readable, inbox: Inbox): () => Promise<unknown> {
@@ -18,6 +18,7 @@ function resultsOf(output: Readable, inbox: Inbox): () => Promise<unknown> {
     const line = JSON.parse(text) as Line;
     if ("notice" in line) inbox.notices.push(line.notice);
     else if ("error" in line) inbox.errors.push(line.error);
+    else if ("question" in line) inbox.questions.push(line.question);
     else lines.emit("result", line.result);
   });
   return async () => {

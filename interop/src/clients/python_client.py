@@ -11,6 +11,7 @@ from typing import Any
 
 from mcp import Client, StdioServerParameters
 from mcp.client.extension import ClientExtension, NotificationBinding
+from mcp.types import ElicitRequestParams, ElicitResult
 from pydantic import BaseModel, ConfigDict
 
 EVENT_KINDS = ("action.completed", "approval.pending", "finding.created")
@@ -55,6 +56,11 @@ async def on_message(message: object) -> None:
         emit(notice=message)
 
 
+async def ask_person(confirms: bool, _context: object, params: ElicitRequestParams) -> ElicitResult:
+    emit(question=params.message)
+    return ElicitResult(action="accept", content={"confirm": confirms})
+
+
 async def listen(client: Client, uri: str) -> None:
     async with client.listen(resource_subscriptions=[uri]) as subscription:
         emit(result={})
@@ -78,10 +84,12 @@ async def carry_out(client: Client, method: str, params: dict[str, Any]) -> Base
 
 
 async def main(wanted_era: str, launch: str) -> None:
+    confirms = json.loads(launch).get("confirms")
     client = Client(
         StdioServerParameters.model_validate_json(launch),
         mode="legacy" if wanted_era == "legacy" else "auto",
         message_handler=on_message,
+        elicitation_callback=None if confirms is None else partial(ask_person, confirms),
         extensions=[PulseEvents()],
     )
     async with client, asyncio.TaskGroup() as tasks:

@@ -4,10 +4,22 @@ import { Client as ClientV2 } from "@modelcontextprotocol/client";
 import { StdioClientTransport as StdioV2 } from "@modelcontextprotocol/client/stdio";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
-import type { Client, Era, Inbox, Methods, Notice } from "../session.js";
+import type { Client, Era, Inbox, Launch, Methods, Notice } from "../session.js";
 
 const IDENTITY = { name: "interop", version: "1" };
+
+function capabilitiesFor({ confirms }: Launch) {
+  return confirms === undefined ? {} : { elicitation: { form: {} } };
+}
+
+function person(confirm: boolean, inbox: Inbox) {
+  return ({ params }: { params: { message: string } }) => {
+    inbox.questions.push(params.message);
+    return { action: "accept" as const, content: { confirm } };
+  };
+}
 
 function attach(client: ClientV1 | ClientV2, inbox: Inbox): Methods {
   client.onerror = (error: Error) => inbox.errors.push(error);
@@ -32,7 +44,10 @@ export const typescriptV1: Client = {
   era: "legacy",
   showsCustomNotices: true,
   async connect(launch, inbox) {
-    const client = new ClientV1(IDENTITY);
+    const client = new ClientV1(IDENTITY, { capabilities: capabilitiesFor(launch) });
+    if (launch.confirms !== undefined) {
+      client.setRequestHandler(ElicitRequestSchema, person(launch.confirms, inbox));
+    }
     const methods = attach(client, inbox);
     await client.connect(new StdioV1(launch));
     return { era: "legacy", methods, close: () => client.close() };
@@ -45,7 +60,10 @@ export const typescriptV2 = (era: Era): Client => ({
   showsCustomNotices: true,
   async connect(launch, inbox) {
     const options = era === "modern" ? { versionNegotiation: { mode: "auto" as const } } : {};
-    const client = new ClientV2(IDENTITY, options);
+    const client = new ClientV2(IDENTITY, { ...options, capabilities: capabilitiesFor(launch) });
+    if (launch.confirms !== undefined) {
+      client.setRequestHandler("elicitation/create", person(launch.confirms, inbox));
+    }
     const methods = attach(client, inbox);
     if (era === "modern") {
       methods["resources/subscribe"] = ({ uri }) => client.listen({ resourceSubscriptions: [uri] });
