@@ -56,6 +56,11 @@ pub(crate) struct Failure {
     pub(crate) request_id: Option<String>,
     /// How long the server asked to be left alone.
     pub(crate) retry_after: Option<Duration>,
+    more: Box<Particulars>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Particulars {
     /// Further members of the envelope.
     facts: Map<String, Value>,
     /// The server's own envelope, which is passed on as it came.
@@ -72,24 +77,22 @@ impl Failure {
             status: None,
             request_id: None,
             retry_after: None,
-            facts: Map::new(),
-            verbatim: None,
-            note: None,
+            more: Box::default(),
         }
     }
 
     pub(crate) fn with(mut self, name: &str, fact: impl Into<Value>) -> Self {
-        self.facts.insert(name.to_owned(), fact.into());
+        self.more.facts.insert(name.to_owned(), fact.into());
         self
     }
 
     pub(crate) fn with_verbatim(mut self, envelope: String) -> Self {
-        self.verbatim = Some(envelope);
+        self.more.verbatim = Some(envelope);
         self
     }
 
     pub(crate) fn with_note(mut self, note: Option<String>) -> Self {
-        self.note = note;
+        self.more.note = note;
         self
     }
 
@@ -101,7 +104,7 @@ impl Failure {
 
     /// Adds a sentence that must reach the caller also when the server's own message does.
     fn insisting(self, sentence: &str) -> Self {
-        let advice = match self.facts.get(ADVICE).and_then(Value::as_str) {
+        let advice = match self.more.facts.get(ADVICE).and_then(Value::as_str) {
             Some(earlier) => format!("{earlier} {sentence}"),
             None => sentence.to_owned(),
         };
@@ -124,13 +127,13 @@ impl Failure {
     }
 
     pub(crate) fn is_of_org(&self) -> bool {
-        self.facts.contains_key(ORG)
+        self.more.facts.contains_key(ORG)
     }
 
     /// This failure as the reason why something else was not done.
     pub(crate) fn preventing(mut self, consequence: &str) -> Self {
         self.message = format!("{consequence} {}", self.message);
-        self.verbatim = None;
+        self.more.verbatim = None;
         self
     }
 
@@ -139,24 +142,28 @@ impl Failure {
         match self.code {
             Code::InvalidArguments | Code::RateLimited | Code::ResultTooLarge => false,
             Code::Forbidden => true,
-            _ => self.verbatim.is_none(),
+            _ => self.more.verbatim.is_none(),
         }
     }
 
     /// The envelope; after the server's own, a second text with what that leaves out.
     pub(crate) fn texts(&self) -> Vec<String> {
-        let mut ours = self.facts.clone();
+        let mut ours = self.more.facts.clone();
         ours.extend(self.status.map(|it| ("status".to_owned(), it.into())));
         if let Some(id) = &self.request_id {
             ours.insert("requestId".to_owned(), id.as_str().into());
         }
-        if self.verbatim.is_none() {
+        if self.more.verbatim.is_none() {
             ours.remove(ADVICE);
             ours.insert("error".to_owned(), self.code.as_str().into());
             ours.insert("message".to_owned(), self.message.as_str().into());
         }
         let ours = Value::Object(ours).to_string();
-        let texts = [self.verbatim.clone(), Some(ours), self.note.clone()];
+        let texts = [
+            self.more.verbatim.clone(),
+            Some(ours),
+            self.more.note.clone(),
+        ];
         texts.into_iter().flatten().collect()
     }
 

@@ -78,7 +78,8 @@ impl Guarded {
             Self::Removal { .. } => node::LIST_PATH,
         });
         request.time_limit = time_limit.unwrap_or(request.time_limit);
-        let consequence = "Nothing was changed: what a person must confirm cannot be read.";
+        let consequence =
+            "Nothing was changed, because what the operator must be shown cannot be read.";
         let reply = upstream.send(&request).await;
         let reply = reply.map_err(|failure| failure.preventing(consequence))?;
         let said = serde_json::from_str(reply.json()).unwrap_or_default();

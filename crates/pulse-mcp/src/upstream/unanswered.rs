@@ -46,15 +46,19 @@ fn tls_advice(error: &rustls::Error) -> &'static str {
             "A signature of that kind, such as a P-521 authority's, cannot be checked. Give the \
              server's own certificate with --ca-file."
         }
+        InvalidCertificate(CertificateError::BadSignature) => {
+            "If its key is RSA of under 2048 bits, issue the certificate anew. Otherwise give the \
+             server's present certificate, or its authority's, with --ca-file."
+        }
         InvalidCertificate(_) | General(_) => {
             "Give the server's certificate, or its authority's, with --ca-file; it must be in date \
              and name this host."
         }
         InvalidMessage(_) => "If this port speaks plain HTTP, begin --base-url with http://.",
         _ => {
-            "The server must speak TLS 1.2 or later with ECDHE, ask for no client certificate, and \
-             have a key of RSA (2048 bits or more), P-256, P-384 or Ed25519. For P-521, issue its \
-             certificate anew: --ca-file does not help."
+            "The server must offer TLS 1.3, or 1.2 with ECDHE and AES-GCM or ChaCha20, and demand \
+             no client certificate. If its key is P-521, issue the certificate anew with P-256, \
+             P-384 or RSA: --ca-file does not help."
         }
     }
 }

@@ -2,10 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::{client::*, stand_in::*};
+use crate::{client::*, desk::*, stand_in::*};
 
 const ERAS: [&str; 2] = ["2025-11-25", NEW_ERA];
-const FLAG: &[&str] = &["--confirm-actions"];
 
 fn record() -> Value {
     json!({ "audit": {
@@ -27,77 +26,6 @@ fn approval() -> Value {
 
 fn execution(action: &str) -> Value {
     json!({ "name": "execute_action", "arguments": { "actionId": action } })
-}
-
-/// A client with a person at it.
-struct Desk {
-    pulse: StandIn,
-    client: Client,
-    is_new_era: bool,
-}
-
-impl Desk {
-    fn of(era: &str) -> Self {
-        let pulse = StandIn::pulse();
-        let client = Client::speaking(era, json!({ "elicitation": {} }), &pulse, FLAG);
-        let is_new_era = era == NEW_ERA;
-        Self {
-            pulse,
-            client,
-            is_new_era,
-        }
-    }
-
-    /// Makes a call, for which Pulse is asked for `path` and says `said`.
-    fn begin(&mut self, call: &Value, (path, said): (&str, Value)) -> u64 {
-        let id = self.client.send("tools/call", call.clone());
-        let read = self.pulse.request();
-        assert_eq!(read.line(), format!("GET {path}"));
-        read.reply(200, said);
-        id
-    }
-
-    /// Answers the call's question: its text, and the id under which the result will come.
-    fn confirm(&mut self, call: &Value, read: (&str, Value), answer: Value) -> (String, u64) {
-        let mut id = self.begin(call, read);
-        let form = if self.is_new_era {
-            let asked = result_of(self.client.answer(id));
-            assert_eq!(asked["resultType"], "input_required");
-            self.pulse.assert_no_request();
-            id = self
-                .client
-                .send("tools/call", repeated(call, &asked, answer));
-            asked["inputRequests"]["confirm"].clone()
-        } else {
-            let form = self.client.wait_for(|it| it["method"].is_string());
-            self.pulse.assert_no_request();
-            let response = json!({ "jsonrpc": "2.0", "id": form["id"], "result": answer });
-            self.client.write(format!("{response}\n"));
-            form
-        };
-        assert_eq!(form["method"], "elicitation/create");
-        (form["params"]["message"].as_str().unwrap().to_owned(), id)
-    }
-
-    /// The request of the call `id`, which succeeds.
-    fn sent(&mut self, id: u64) -> String {
-        let mut request = self.pulse.request();
-        request.answer(200, &[], b"{}");
-        assert_eq!(text_of(&result_of(self.client.answer(id))), "{}");
-        format!("{} {}", request.line(), request.body)
-    }
-
-    fn assert_refused(&mut self, id: u64, code: &str, words: &str) {
-        assert_fails(&result_of(self.client.answer(id)), code, words);
-        self.pulse.assert_no_request();
-    }
-}
-
-fn repeated(call: &Value, asked: &Value, answer: Value) -> Value {
-    let mut call = call.clone();
-    call["requestState"] = asked["requestState"].clone();
-    call["inputResponses"] = json!({ "confirm": answer });
-    call
 }
 
 #[test]

@@ -185,10 +185,8 @@ fn a_request_that_cannot_be_read_is_refused_under_its_own_id() {
             "{{\"jsonrpc\":\"2.0\",\"id\":{id},\"method\":\"ping\",\"params\":{rest}}}\n"
         ));
         let answer = client.wait_for(|_| true);
-        assert!(
-            answer["id"].to_string() == id && answer["error"].is_object(),
-            "{answer}"
-        );
+        assert_eq!(answer["id"].to_string(), id);
+        assert!(answer["error"].is_object());
     }
     // The id of a response is the server's own, and would fail some request of the client's.
     client.write("{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{\"a\":1e999}}\n");

@@ -1,6 +1,6 @@
 //! Which certificates are trusted.
 
-use std::{process::Command, sync::Arc};
+use std::{net::TcpStream, process::Command, sync::Arc};
 
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
 use serde_json::json;
@@ -134,4 +134,15 @@ fn https_to_a_plain_port_says_so() {
         "tls_failed",
         "http://",
     );
+}
+
+#[test]
+fn a_write_whose_handshake_hangs_is_known_not_to_have_been_sent() {
+    let tls = Tls::self_signed(for_host("127.0.0.1"));
+    let mut client = Client::of(&tls.pulse, &["--insecure", "--timeout=2"]);
+    // The stand-in greets no one else while it waits for this.
+    let _silent = TcpStream::connect(tls.pulse.url.trim_start_matches("https://")).unwrap();
+    let result = client.call_alone("remove_node", json!({ "nodeId": "a" }));
+    assert_eq!(envelope(&result).get("outcome"), None);
+    assert_fails(&result, "unreachable", "Cannot connect");
 }

@@ -1,0 +1,83 @@
+//! A client that can ask a person, before a Pulse that is asked first.
+
+use serde_json::{Value, json};
+
+use crate::{client::*, stand_in::*};
+
+pub(crate) const FLAG: &[&str] = &["--confirm-actions"];
+
+/// A client with a person at it.
+pub(crate) struct Desk {
+    pulse: StandIn,
+    pub(crate) client: Client,
+    is_new_era: bool,
+}
+
+impl Desk {
+    pub(crate) fn of(era: &str) -> Self {
+        let pulse = StandIn::pulse();
+        let client = Client::speaking(era, json!({ "elicitation": {} }), &pulse, FLAG);
+        let is_new_era = era == NEW_ERA;
+        Self {
+            pulse,
+            client,
+            is_new_era,
+        }
+    }
+
+    /// Makes a call, for which Pulse is asked for `path` and says `said`.
+    pub(crate) fn begin(&mut self, call: &Value, (path, said): (&str, Value)) -> u64 {
+        let id = self.client.send("tools/call", call.clone());
+        let read = self.pulse.request();
+        assert_eq!(read.line(), format!("GET {path}"));
+        read.reply(200, said);
+        id
+    }
+
+    /// Answers the call's question: its text, and the id under which the result will come.
+    pub(crate) fn confirm(
+        &mut self,
+        call: &Value,
+        read: (&str, Value),
+        answer: Value,
+    ) -> (String, u64) {
+        let mut id = self.begin(call, read);
+        let form = if self.is_new_era {
+            let asked = result_of(self.client.answer(id));
+            assert_eq!(asked["resultType"], "input_required");
+            self.pulse.assert_no_request();
+            id = self
+                .client
+                .send("tools/call", repeated(call, &asked, answer));
+            asked["inputRequests"]["confirm"].clone()
+        } else {
+            let form = self.client.wait_for(|it| it["method"].is_string());
+            self.pulse.assert_no_request();
+            let response = json!({ "jsonrpc": "2.0", "id": form["id"], "result": answer });
+            self.client.write(format!("{response}\n"));
+            form
+        };
+        assert_eq!(form["method"], "elicitation/create");
+        (form["params"]["message"].as_str().unwrap().to_owned(), id)
+    }
+
+    /// The request of the call `id`, which succeeds.
+    pub(crate) fn sent(&mut self, id: u64) -> String {
+        let mut request = self.pulse.request();
+        request.answer(200, &[], b"{}");
+        assert_eq!(text_of(&result_of(self.client.answer(id))), "{}");
+        format!("{} {}", request.line(), request.body)
+    }
+
+    pub(crate) fn assert_refused(&mut self, id: u64, code: &str, words: &str) {
+        assert_fails(&result_of(self.client.answer(id)), code, words);
+        self.pulse.assert_no_request();
+    }
+}
+
+pub(crate) fn repeated(call: &Value, asked: &Value, answer: Value) -> Value {
+    let mut call = call.clone();
+    call["requestState"] = asked["requestState"].clone();
+    call["inputResponses"] = json!({ "confirm": answer });
+    call
+}
