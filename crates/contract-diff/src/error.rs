@@ -1,4 +1,4 @@
-use crate::{Kind, contract::MAX_DEPTH};
+use crate::{Kind, json::MAX_DEPTH};
 
 /// Why a document cannot be read or compared.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -16,6 +16,9 @@ pub enum Error {
         /// What is wrong there.
         problem: String,
     },
+    /// The text is not JSON. The string says what is wrong, and where.
+    #[error("{0}")]
+    NotJson(String),
     /// The value is nested too deeply.
     #[error("the JSON is nested more than {MAX_DEPTH} levels deep")]
     TooDeep,
@@ -36,5 +39,9 @@ impl Error {
             place: place.into(),
             problem: problem.into(),
         }
+    }
+
+    pub(crate) fn not_json(error: serde_json::Error) -> Self {
+        Self::NotJson(format!("it is not JSON: {error}"))
     }
 }

@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Number, Value};
 
+pub(crate) const MAX_DEPTH: usize = 128;
+
 pub(crate) type Object = Map<String, Value>;
 
 /// The number, if it is whole and of a size that JSON readers keep.

@@ -17,6 +17,7 @@
 //! assert_eq!(report.worst(), Some(Severity::Breaking));
 //! assert_eq!(report.changes[0].rule, "bound-tightened");
 //! assert_eq!(report.changes[0].path, "input.limit");
+//! assert_eq!(report.changes[0].witness, Some(json!({"limit": 51})));
 //! print!("{}", report.render(Format::Text));
 //! # Ok::<(), contract_diff::Error>(())
 //! ```
@@ -39,11 +40,15 @@ mod report;
 mod rules;
 mod schema;
 mod text;
+#[cfg(feature = "witness")]
+mod witness;
 
 pub use contract::{Contract, Kind};
 pub use diff::diff;
 pub use error::Error;
 pub use ignore::{IgnoreEntry, IgnoreList};
-pub use lint::lint;
+pub use lint::{Client, lint, lint_for};
 pub use render::Format;
-pub use report::{Change, Diff, Ignored, Level, Lint, Problem, Severity, ToolSize};
+pub use report::{
+    Change, Diff, Ignored, IgnoredProblem, Level, Lint, Problem, Severity, ToolSize, Wording,
+};

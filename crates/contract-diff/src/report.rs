@@ -1,8 +1,9 @@
 //! What `diff` and `lint` return. Each type serialises to the JSON report.
 
-use std::fmt;
+use std::{cmp::Reverse, fmt};
 
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::IgnoreEntry;
 
@@ -41,6 +42,43 @@ pub struct Change {
     pub message: String,
     /// Whether it touches permissions or privacy.
     pub security: bool,
+    /// Proof of a break in a schema: whole arguments that the old schema takes and the new one
+    /// refuses, or a whole output that the new one allows and the old one did not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub witness: Option<Value>,
+    /// Both texts of a changed description or instruction.
+    #[serde(flatten)]
+    pub wording: Option<Box<Wording>>,
+    #[serde(skip)]
+    pub(crate) is_title: bool,
+}
+
+impl Change {
+    pub(crate) fn order(&self) -> impl Ord {
+        (
+            Reverse(self.severity),
+            &self.tool,
+            &self.path,
+            self.rule,
+            &self.message,
+        )
+    }
+}
+
+/// A text that a model reads, as it was and as it is.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Wording {
+    /// `None` if there was no text.
+    pub before: Option<String>,
+    /// `None` if the text is gone.
+    pub after: Option<String>,
+}
+
+impl Wording {
+    pub(crate) fn new(before: Option<String>, after: Option<String>) -> Option<Box<Self>> {
+        (before != after).then(|| Box::new(Self { before, after }))
+    }
 }
 
 /// A change that an ignore list accepts.
@@ -109,6 +147,29 @@ pub struct Problem {
     pub message: String,
 }
 
+impl Problem {
+    pub(crate) fn order(&self) -> impl Ord {
+        (
+            Reverse(self.severity),
+            &self.tool,
+            &self.path,
+            self.rule,
+            &self.message,
+        )
+    }
+}
+
+/// A problem that an ignore list accepts.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct IgnoredProblem {
+    /// The problem.
+    #[serde(flatten)]
+    pub problem: Problem,
+    /// Why it is accepted.
+    pub reason: String,
+}
+
 /// What a tool costs a model to read.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -121,12 +182,19 @@ pub struct ToolSize {
 
 /// The problems of one contract.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Lint {
     /// Errors first, then by tool and path.
     pub problems: Vec<Problem>,
     /// Every tool, the largest first.
     pub sizes: Vec<ToolSize>,
+    /// The problems that [`Lint::ignore`] took out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignored: Vec<IgnoredProblem>,
+    /// The entries of the ignore list that matched nothing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unused_ignores: Vec<IgnoreEntry>,
 }
 
 impl Lint {

@@ -20,6 +20,12 @@ pub(crate) struct Rule {
     meaning: &'static str,
 }
 
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
 impl Rule {
     pub(crate) fn severity(&self, direction: Direction) -> Severity {
         match direction {
@@ -59,8 +65,7 @@ const fn security(id: &'static str, severity: Severity, meaning: &'static str) -
 macro_rules! table {
     ($list:ident: $type:ty; $($name:ident = $rule:expr;)*) => {
         $(pub(crate) const $name: &$type = &$rule;)*
-        #[cfg(test)]
-        const $list: &[&$type] = &[$($name),*];
+        pub(crate) const $list: &[&$type] = &[$($name),*];
     };
 }
 pub(crate) use table;
@@ -68,7 +73,8 @@ pub(crate) use table;
 table! { ENTRY_RULES: Rule;
     TOOL_ADDED = plain("tool-added", Compatible, "A tool is new, or became available.");
     TOOL_REMOVED = plain("tool-removed", Breaking, "A tool is gone, went back to `near-future`, or left Pulse's MCP surface.");
-    NAME_REPEATED = plain("name-repeated", Review, "A new entry has the name of another, so a client may use either.");
+    NAME_REPEATED = plain("name-repeated", Review, "An entry that shares its name is new, or is gone and differed, and a client may use either.");
+    REPEAT_REMOVED = plain("repeat-removed", Compatible, "One of two entries of a name is gone, and the other serves its callers.");
     RESOURCE_ADDED = plain("resource-added", Compatible, "A resource or template is new.");
     RESOURCE_REMOVED = plain("resource-removed", Breaking, "A resource or template is gone.");
     PROMPT_ADDED = plain("prompt-added", Compatible, "A prompt is new.");
@@ -93,8 +99,19 @@ table! { ENTRY_RULES: Rule;
     ANNOTATION_STRENGTHENED = plain("annotation-strengthened", Compatible, "An annotation promises more.");
     ERROR_CODE_ADDED = plain("error-code-added", Review, "Callers may meet an error code that they do not know.");
     ERROR_CODE_REMOVED = plain("error-code-removed", Compatible, "An error code is no longer returned.");
-    PROSE_CHANGED = plain("prose-changed", Compatible, "A description, title, note, example or deprecation mark changed.");
-    METADATA_CHANGED = plain("metadata-changed", Compatible, "A version, category, summary or other label that no call depends on changed.");
+    TASKS_NARROWED = plain("task-support-narrowed", Breaking, "`execution.taskSupport` now refuses plain calls, or calls as a task.");
+    TASKS_WIDENED = plain("task-support-widened", Compatible, "`execution.taskSupport` now allows both kinds of call.");
+    VIEW_CHANGED = plain("view-changed", Compatible, "An MCP Apps view is attached, replaced, gone or framed otherwise.");
+    VISIBILITY_NARROWED = plain("visibility-narrowed", Breaking, "`_meta.ui.visibility` now keeps the model, or the app, from calling the tool.");
+    VISIBILITY_WIDENED = security("visibility-widened", Review, "`_meta.ui.visibility` now lets the model, or the app, call the tool.");
+    MEDIA_TYPE_CHANGED = plain("media-type-changed", Review, "A resource's `mimeType` changed or is gone.");
+    SERVER_CAPABILITY_ADDED = plain("server-capability-added", Compatible, "The server offers another part of the protocol.");
+    SERVER_CAPABILITY_REMOVED = plain("server-capability-removed", Breaking, "The server no longer offers a part of the protocol, such as `resources.subscribe`.");
+    LIST_NOTICES_REMOVED = plain("list-notices-removed", Review, "`listChanged` is no longer true, so a client's list may go stale.");
+    LIST_UNREADABLE = plain("list-unreadable", Breaking, "A tool's `inputSchema` is now missing or no object schema, for which clients refuse the whole list.");
+    LINT_ERROR_ADDED = plain("lint-error-added", Review, "A tool of a tool list has a lint error that it did not have.");
+    PROSE_CHANGED = plain("prose-changed", Compatible, "A description, instruction, title, icon, note, example or deprecation mark changed.");
+    METADATA_CHANGED = plain("metadata-changed", Compatible, "A version, category, size, date, resource's name or other label that no call depends on changed.");
     LIST_INCOMPLETE = plain("list-incomplete", Review, "A tool list has a `nextCursor`, so later pages were not compared.");
     UNKNOWN_CHANGE = plain("unknown-change", Review, "A key or keyword changed that no other rule judges.");
 }
@@ -104,6 +121,8 @@ table! { SCHEMA_RULES: Rule;
     SCHEMA_REMOVED = schema("schema-removed", Review, Breaking, "The schema is gone.");
     FIELD_ADDED = schema("field-added", Compatible, Compatible, "An optional field is newly declared.");
     REQUIRED_FIELD_ADDED = schema("required-field-added", Breaking, Compatible, "A required field is newly declared.");
+    FREE_KEY_DECLARED = schema("free-key-declared", Review, Compatible, "A typed field is newly declared in a free-form input object.");
+    CLOSED_OUTPUT_GREW = schema("closed-output-grew", Compatible, Review, "A field is new in an output object that refused undeclared ones.");
     FIELD_REMOVED = schema("field-removed", Breaking, Review, "An optional field is gone.");
     REQUIRED_FIELD_REMOVED = schema("required-field-removed", Breaking, Breaking, "A required field is gone.");
     BECAME_REQUIRED = schema("field-became-required", Breaking, Compatible, "A field was optional.");
@@ -124,12 +143,54 @@ table! { SCHEMA_RULES: Rule;
     FORMAT_REMOVED = schema("format-removed", Compatible, Breaking, "A format is gone.");
     FORMAT_CHANGED = schema("format-changed", Review, Review, "One format, or a list of values, took the place of another.");
     DEFAULT_ADDED = schema("default-added", Compatible, Compatible, "A default is stated for the first time.");
-    DEFAULT_CHANGED = schema("default-changed", Review, Compatible, "A default changed or is gone.");
+    DEFAULT_CHANGED = schema("default-changed", Review, Compatible, "A default changed or is gone, or `true` is stated for the first time.");
     VARIANT_ADDED = schema("variant-added", Compatible, Breaking, "A union has another variant.");
     VARIANT_REMOVED = schema("variant-removed", Breaking, Compatible, "A union lost a variant.");
+    NO_VARIANT_FITS = schema("no-variant-fits", Breaking, Breaking, "Each variant of a union needs a field of its own, which the other side's object can lack.");
     CONDITION_ADDED = schema("condition-added", Review, Compatible, "A condition is new or changed: `if`, `not`, `contains`, a `oneOf` whose variants overlap, and the like.");
     CONDITION_REMOVED = schema("condition-removed", Compatible, Review, "Such a condition is gone or changed.");
     TOO_COMPLEX = schema("too-complex", Review, Review, "The schemas differ, and comparing them would take more work than their size warrants.");
+    REQUIRED_WITH_DEFAULT = schema("required-with-default", Review, Compatible, "An input field with a default is newly required. Zod 4 can list it so, and still fill it in.");
+    SAFE_INTEGER_BOUNDS = schema("safe-integer-bounds", Review, Review, "The bounds ±(2⁵³ − 1), which Zod 4 writes on every integer, came to an input or left an output.");
+    PATTERN_BESIDE_FORMAT = schema("pattern-beside-format", Review, Review, "A pattern beside an unchanged format, as Zod 4 writes it, came to an input or left an output.");
+}
+
+/// The rules that are for review only because the comparison cannot tell. A witness can.
+#[cfg(feature = "witness")]
+pub(crate) const UNDECIDED: [&Rule; 5] = [
+    PATTERN_CHANGED,
+    FORMAT_CHANGED,
+    CONDITION_ADDED,
+    CONDITION_REMOVED,
+    TOO_COMPLEX,
+];
+
+/// The wider rules that a rule is a case of. An ignore entry for one of those accepts it too.
+const CASES: &[(&Rule, &[&Rule])] = &[
+    (FREE_KEY_DECLARED, &[FIELD_ADDED]),
+    (CLOSED_OUTPUT_GREW, &[FIELD_ADDED, REQUIRED_FIELD_ADDED]),
+    (
+        REQUIRED_WITH_DEFAULT,
+        &[REQUIRED_FIELD_ADDED, BECAME_REQUIRED],
+    ),
+    (SAFE_INTEGER_BOUNDS, &[BOUND_TIGHTENED, BOUND_LOOSENED]),
+    (
+        PATTERN_BESIDE_FORMAT,
+        &[PATTERN_ADDED, PATTERN_REMOVED, PATTERN_CHANGED],
+    ),
+    (TASKS_NARROWED, &[UNKNOWN_CHANGE]),
+    (VISIBILITY_NARROWED, &[UNKNOWN_CHANGE]),
+    (VISIBILITY_WIDENED, &[UNKNOWN_CHANGE]),
+    (MEDIA_TYPE_CHANGED, &[UNKNOWN_CHANGE]),
+];
+
+pub(crate) fn wider_ids(id: &str) -> impl Iterator<Item = &'static str> {
+    let cases = CASES.iter().filter(move |(rule, _)| rule.id == id);
+    cases.flat_map(|(_, wider)| wider.iter().map(|rule| rule.id))
+}
+
+pub(crate) fn ids() -> impl Iterator<Item = &'static str> {
+    ENTRY_RULES.iter().chain(SCHEMA_RULES).map(|rule| rule.id)
 }
 
 #[cfg(test)]
@@ -158,7 +219,7 @@ mod tests {
             ]
         });
         let table = doc_blocks::table(["Rule", "Severity", "When"], entries);
-        doc_blocks::check("docs/diff.md", "entry-rules", &table);
+        doc_blocks::check("docs/diff-rules.md", "entry-rules", &table);
 
         let schemas = SCHEMA_RULES.iter().map(|rule| {
             [
@@ -169,6 +230,13 @@ mod tests {
             ]
         });
         let table = doc_blocks::table(["Rule", "In an input", "In an output", "When"], schemas);
-        doc_blocks::check("docs/diff.md", "schema-rules", &table);
+        doc_blocks::check("docs/diff-rules.md", "schema-rules", &table);
+
+        let cases = CASES.iter().map(|(rule, wider)| {
+            let wider: Vec<_> = wider.iter().map(|rule| id(rule)).collect();
+            [id(rule), wider.join(", ")]
+        });
+        let table = doc_blocks::table(["Rule", "Also accepted by an entry for"], cases);
+        doc_blocks::check("docs/diff-rules.md", "cases", &table);
     }
 }

@@ -10,18 +10,62 @@ const LONGEST_QUOTE: usize = 100;
 const LONGEST_LIST: usize = 8;
 const LONGEST_PATH: usize = 500;
 
-/// Whether a terminal or a Markdown code span would act on the character, or hide it.
-fn is_active(c: char) -> bool {
+/// Whether a terminal would act on the character, or a reader could not see it: the controls, the
+/// odd spaces, and Unicode's default-ignorable code points.
+fn is_hidden(c: char) -> bool {
     c.is_control()
-        || matches!(c, '`' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}'
-            | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+        || (c.is_whitespace() && c != ' ')
+        || matches!(c, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}'
+            | '\u{180b}'..='\u{180f}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}' | '\u{2800}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
+            | '\u{ffa0}' | '\u{fff0}'..='\u{fffb}' | '\u{1bca0}'..='\u{1bca3}'
+            | '\u{1d173}'..='\u{1d17a}' | '\u{e0000}'..='\u{e0fff}')
 }
 
-/// The text on one line, with active characters written as escapes.
+/// A whole text in quotes and on one line, so that two that differ look different.
+pub(crate) fn visible(text: &str) -> String {
+    let mut shown = String::from('"');
+    for c in text.chars() {
+        match c {
+            '\\' | '\n' | '\r' | '\t' => shown.extend(c.escape_default()),
+            _ if is_hidden(c) => shown.extend(c.escape_unicode()),
+            _ => shown.push(c),
+        }
+    }
+    shown + "\""
+}
+
+/// The same JSON, with what is hidden in its strings written as escapes.
+pub(crate) fn visible_json(json: String) -> String {
+    let needs_escape = |c| c != '\n' && is_hidden(c);
+    if !json.contains(needs_escape) {
+        return json;
+    }
+    let mut shown = String::with_capacity(json.len());
+    for c in json.chars() {
+        if !needs_escape(c) {
+            shown.push(c);
+            continue;
+        }
+        for unit in c.encode_utf16(&mut [0; 2]) {
+            let _ = write!(shown, "\\u{unit:04x}");
+        }
+    }
+    shown
+}
+
+/// A code span around what [`visible`] or [`visible_json`] gave, which may hold backticks.
+pub(crate) fn fenced(shown: &str) -> String {
+    let longest_run = shown.split(|c| c != '`').map(str::len).max();
+    let fence = "`".repeat(1 + longest_run.unwrap_or(0));
+    format!("{fence}{shown}{fence}")
+}
+
+/// The text on one line, with hidden characters and backticks written as escapes.
 pub(crate) fn inert(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
-        if is_active(c) {
+        if c == '`' || is_hidden(c) {
             let _ = write!(safe, "{}", c.escape_unicode());
         } else {
             safe.push(c);

@@ -40,14 +40,19 @@ pub(crate) struct Facts<'a> {
     pub(crate) hints: Hints,
     pub(crate) needs_plan: bool,
     pub(crate) available: bool,
+    /// Whether it takes plain calls, and calls as a task.
+    pub(crate) calls: [bool; 2],
+    /// Whether the model may call it, and an MCP Apps view.
+    pub(crate) callers: [bool; 2],
+    pub(crate) view: Option<&'a str>,
     /// The places that were understood. All others are compared as plain JSON.
     pub(crate) understood: Vec<Place>,
     input_names: OnceCell<BTreeSet<String>>,
 }
 
 impl<'a> Facts<'a> {
-    pub(crate) fn of(entry: &Entry<'a>) -> Self {
-        let mut reader = Reader::new(entry.value);
+    pub(crate) fn of(entry: &'a Entry<'_>) -> Self {
+        let mut reader = Reader::new(&entry.value);
         reader.first(&[&["name"]], |name| (name == entry.name).then_some(()));
         reader.choice(places::IDENTITY_RESOLUTION, &[("not-available", ())]);
         let (input, output) = reader.schemas(entry.role);
@@ -55,7 +60,21 @@ impl<'a> Facts<'a> {
         let hints = reader.hints();
         let approvals = [("", false), ("scope_only", false), ("action_plan", true)];
         let availability = [("existing", true), ("near-future", false)];
+        let tasks = [
+            ("forbidden", [true, false]),
+            ("optional", [true, true]),
+            ("required", [false, true]),
+        ];
+        let callers =
+            |list| json::strings(list).map(|all| ["model", "app"].map(|it| all.contains(&it)));
         Self {
+            calls: reader
+                .choice(places::TASK_SUPPORT, &tasks)
+                .unwrap_or([true, false]),
+            callers: reader
+                .first(places::VISIBILITY, callers)
+                .unwrap_or([true, true]),
+            view: reader.names(places::VIEW).pop_first(),
             input,
             output,
             scopes: reader.scopes(),

@@ -1,17 +1,25 @@
 //! Tells a document's kind by its shape, and finds its tools, resources and prompts.
 
+mod entry;
 pub(crate) mod facts;
+mod lazy;
+mod mistakes;
+mod pages;
 pub(crate) mod places;
 pub(crate) mod route;
 mod shapes;
+mod spelling;
 
-use std::{collections::HashSet, fmt};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    fmt,
+};
 
 use serde_json::Value;
 
-use crate::{Error, json, text};
-
-pub(crate) const MAX_DEPTH: usize = 128;
+use crate::{Error, json};
+pub(crate) use entry::{Entry, Listed, Role};
+use lazy::{Json, check_depth};
 
 /// The formats that a contract comes in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,16 +41,6 @@ impl fmt::Display for Kind {
             Self::ToolList => "an MCP tool list",
         })
     }
-}
-
-/// What an entry is, which decides how it is read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Role {
-    Tool,
-    /// An admin action, which has field shapes in place of JSON Schemas.
-    Action,
-    Resource,
-    Prompt,
 }
 
 impl Kind {
@@ -68,64 +66,51 @@ impl Kind {
     }
 }
 
-/// One tool, resource or prompt.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Entry<'a> {
-    pub(crate) role: Role,
-    pub(crate) name: &'a str,
-    pub(crate) value: &'a Value,
-}
-
-impl<'a> Entry<'a> {
-    fn new(role: Role, key: Option<&'a str>, value: &'a Value) -> Option<Self> {
-        let own_name = value.as_object()?.get("name");
-        let name = key.or_else(|| own_name?.as_str())?;
-        Some(Self { role, name, value })
-    }
-
-    /// What keeps a prompt or resource apart from a tool of the same name.
-    pub(crate) fn prefix(&self) -> &'static str {
-        match self.role {
-            Role::Tool | Role::Action => "",
-            Role::Resource => "resource:",
-            Role::Prompt => "prompt:",
-        }
-    }
-
-    pub(crate) fn label(&self) -> String {
-        format!("{}{}", self.prefix(), text::shorten(self.name))
-    }
-}
-
 /// A contract, borrowed from its JSON.
 #[derive(Debug, Clone)]
 pub struct Contract<'a> {
     kind: Kind,
-    pub(crate) entries: Vec<Entry<'a>>,
-    /// The object around the entries; null for a bare list.
-    pub(crate) document: &'a Value,
+    pub(crate) entries: Vec<Listed<'a>>,
+    /// What stands around the entries.
+    pub(crate) document: Value,
+    /// The sections whose last page names another.
+    unfinished: BTreeSet<&'static str>,
+    /// What it was parsed from, if that was text.
+    text: &'a str,
 }
 
 impl<'a> Contract<'a> {
     /// Reads an admin schema document, a Pulse manifest, or a `tools/list` (the result, the
-    /// whole JSON-RPC reply, a bare array or one tool), told apart by shape.
+    /// whole JSON-RPC reply, a bare array, one tool or an array of pages), told apart by shape.
     ///
     /// # Errors
     /// When the value is none of these, an entry has no name, or it is over 128 levels deep.
     pub fn read(value: &'a Value) -> Result<Self, Error> {
         check_depth(value)?;
-        let is_tool = |tool: &Value| tool.get("inputSchema").is_some();
-        let document = value.get("result").unwrap_or(value);
-        match document {
-            Value::Array(tools) if tools.is_empty() || tools.iter().any(is_tool) => {
-                Self::from_tools(tools)
-            }
-            _ if is_tool(document) => Self::from_tools([document]),
-            _ if document["actions"].is_object() => Self::of(Kind::AdminSchema, document),
-            _ if document["capabilities"].is_array() => Self::of(Kind::PulseManifest, document),
-            _ if document["tools"].is_array() => Self::of(Kind::ToolList, document),
-            _ => Err(Error::NotAContract(describe(document))),
+        Self::of_pages(&[Json::Value(value)])
+    }
+
+    /// As [`Contract::read`], from text. That may also be several JSON values in a row: tools,
+    /// pages or a session's messages. An entry is kept as text until it is needed, so this takes a
+    /// fraction of the memory.
+    ///
+    /// # Errors
+    /// As [`Contract::read`], and when the text is not JSON.
+    pub fn parse(text: &'a str) -> Result<Self, Error> {
+        let text = text.trim_start_matches('\u{feff}');
+        if let Some(mistake) = mistakes::describe_text(text) {
+            return Err(Error::NotJson(mistake));
         }
+        let values = serde_json::Deserializer::from_str(text).into_iter();
+        let pages: Result<Vec<_>, _> = values.map(|value| value.map(Json::Text)).collect();
+        let pages = pages.map_err(Error::not_json)?;
+        if pages.is_empty() {
+            return Err(Error::NotJson("it is empty".into()));
+        }
+        Ok(Self {
+            text,
+            ..Self::of_pages(&pages)?
+        })
     }
 
     /// Reads a tool list from its tools, such as the files of a folder.
@@ -133,16 +118,20 @@ impl<'a> Contract<'a> {
     /// # Errors
     /// When a tool has no name, or is over 128 levels deep.
     pub fn from_tools(tools: impl IntoIterator<Item = &'a Value>) -> Result<Self, Error> {
-        let entry = |(index, tool)| {
-            check_depth(tool)?;
-            Entry::new(Role::Tool, None, tool).ok_or_else(|| nameless("tools", index))
-        };
-        let entries: Result<_, _> = tools.into_iter().enumerate().map(entry).collect();
-        Ok(Self {
-            kind: Kind::ToolList,
-            entries: entries?,
-            document: &Value::Null,
-        })
+        let mut contract = Self::empty(Kind::ToolList);
+        contract.add_listed("tools", Role::Tool, tools.into_iter().map(Json::Value))?;
+        Ok(contract)
+    }
+
+    /// A contract with no entries, to compare a first version with.
+    pub fn empty(kind: Kind) -> Self {
+        Self {
+            kind,
+            entries: Vec::new(),
+            document: Value::Null,
+            unfinished: BTreeSet::new(),
+            text: "",
+        }
     }
 
     /// The format that the contract came in.
@@ -150,20 +139,28 @@ impl<'a> Contract<'a> {
         self.kind
     }
 
-    fn of(kind: Kind, document: &'a Value) -> Result<Self, Error> {
-        let mut entries = Vec::new();
-        for &(section, role) in kind.sections() {
-            entries.extend(read_section(section, role, &document[section])?);
+    /// The line, from 1, on which each entry of a [parsed](Contract::parse) contract starts, by
+    /// [`Change::tool`](crate::Change::tool).
+    pub fn lines(&self) -> HashMap<String, usize> {
+        let start = |entry: &Listed<'_>| Some((entry.json.offset_in(self.text)?, entry.label()));
+        let mut starts: Vec<_> = self.entries.iter().filter_map(start).collect();
+        starts.sort_unstable();
+        let (mut line, mut counted) = (1, 0);
+        let mut lines = HashMap::new();
+        for (offset, label) in starts {
+            line += self.text[counted..offset].matches('\n').count();
+            counted = offset;
+            lines.entry(label).or_insert(line);
         }
-        Ok(Self {
-            kind,
-            entries,
-            document,
-        })
+        lines
+    }
+
+    pub(crate) fn is_incomplete(&self) -> bool {
+        !self.unfinished.is_empty()
     }
 
     /// The capabilities that a Pulse manifest offers over MCP, where it says so.
-    pub(crate) fn offered_tools(&self) -> Option<HashSet<&'a str>> {
+    pub(crate) fn offered_tools(&self) -> Option<HashSet<&str>> {
         let surfaces = self.document["surfaceToolContracts"].as_array()?;
         let surface = surfaces.iter().find(|s| s["surfaceId"] == "pulse_mcp")?;
         let names = ["toolNames", "capabilityNames"]
@@ -171,58 +168,5 @@ impl<'a> Contract<'a> {
             .filter_map(|key| json::strings(&surface[key]))
             .find(|names| !names.is_empty());
         Some(names.into_iter().flatten().collect())
-    }
-}
-
-fn read_section<'a>(section: &str, role: Role, value: &'a Value) -> Result<Vec<Entry<'a>>, Error> {
-    let listed =
-        |(index, item)| Entry::new(role, None, item).ok_or_else(|| nameless(section, index));
-    let keyed = |(key, item): (&'a String, _)| {
-        let place = || text::quote(&text::join(section, key));
-        Entry::new(role, Some(key), item)
-            .ok_or_else(|| Error::malformed(place(), "is not an object"))
-    };
-    match value {
-        Value::Null => Ok(Vec::new()),
-        Value::Array(items) => items.iter().enumerate().map(listed).collect(),
-        Value::Object(items) => json::sorted(items).into_iter().map(keyed).collect(),
-        _ => Err(Error::malformed(text::quote(section), "is not a list")),
-    }
-}
-
-fn nameless(section: &str, index: usize) -> Error {
-    let place = format!("`{section}[{index}]`");
-    Error::malformed(place, "is not an object with a `name`")
-}
-
-fn check_depth(value: &Value) -> Result<(), Error> {
-    if json::is_deeper_than(value, MAX_DEPTH) {
-        return Err(Error::TooDeep);
-    }
-    Ok(())
-}
-
-/// Names the documents that people hand over by mistake.
-fn describe(value: &Value) -> String {
-    let has = |key| value.get(key).is_some();
-    match value {
-        _ if has("jsonrpc") && has("error") => {
-            let message = text::quote_value(&value["error"]["message"]);
-            format!("a JSON-RPC error reply ({message})")
-        }
-        _ if has("jsonrpc") && has("method") => "a JSON-RPC request".into(),
-        _ if has("serverInfo") => "the reply to `initialize`".into(),
-        _ if has("actions") && has("contractVersion") => {
-            "an admin discovery document, which has no schemas".into()
-        }
-        _ if has("openapi") || has("swagger") => "an OpenAPI document".into(),
-        _ if has("$schema") && (has("type") || has("properties")) => "a JSON Schema".into(),
-        Value::Object(object) if object.is_empty() => "an empty object".into(),
-        Value::Object(object) => {
-            let keys = json::sorted(object).into_iter().map(|(key, _)| key);
-            format!("an object with the keys {}", text::quote_all(keys))
-        }
-        Value::Array(_) => "a list in which nothing has an `inputSchema`".into(),
-        _ => format!("the value {}", text::quote_value(value)),
     }
 }

@@ -66,3 +66,10 @@ pub(super) const BINDINGS: &[Place] = &[
 ];
 
 pub(super) const AVAILABILITY: &[Place] = &[&["availability"], &["_meta", ADMIN, "availability"]];
+
+pub(super) const TASK_SUPPORT: &[Place] = &[&["execution", "taskSupport"]];
+pub(super) const VISIBILITY: &[Place] = &[&["_meta", "ui", "visibility"]];
+pub(super) const VIEW: &[Place] = &[
+    &["_meta", "ui", "resourceUri"],
+    &["_meta", "ui/resourceUri"],
+];

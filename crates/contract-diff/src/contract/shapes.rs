@@ -63,6 +63,7 @@ fn element(name: &str, array: &Value) -> Value {
 pub(super) fn argument_fields(arguments: &Value) -> Option<Object> {
     let field = |argument: &Value| {
         let mut shape = argument.as_object()?.clone();
+        shape.retain(|_, value| !value.is_null());
         let name = shape.remove("name")?.as_str()?.to_owned();
         shape.entry("type").or_insert("string".into());
         shape.entry("required").or_insert(false.into());

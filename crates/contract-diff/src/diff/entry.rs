@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, collections::BTreeSet};
 
-use super::{Log, rest};
+use super::{log::Log, protocol, rest};
 use crate::{
     contract::{
         Entry,
@@ -35,10 +35,18 @@ pub(super) fn compare(log: &mut Log, before: &Entry<'_>, after: &Entry<'_>) {
     APPROVAL.compare(log, old.needs_plan, new.needs_plan);
     AVAILABILITY.compare(log, old.available, new.available);
     behaviour(log, old, new);
+    protocol::entry(log, old, new);
+    if before.name != after.name {
+        log.add(
+            rules::METADATA_CHANGED,
+            "name",
+            format!("Its name is now {}.", quote(after.name)),
+        );
+    }
     rest::compare(
         log,
-        (before.value, &old.understood),
-        (after.value, &new.understood),
+        (&before.value, &old.understood),
+        (&after.value, &new.understood),
     );
 }
 

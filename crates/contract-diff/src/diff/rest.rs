@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::Log;
+use super::log::Log;
 use crate::{
     contract::places::Place,
     json,
+    report::Wording,
     rules::{self, Rule},
+    schema::note::Note,
     text::{join, quote_value},
 };
 
@@ -28,6 +30,9 @@ const PROSE: &[&str] = &[
 const METADATA: &[&[&str]] = &[
     &["_meta", "admin.action", "domain"],
     &["_meta", "pulse.capability", "category"],
+    &["annotations", "audience"],
+    &["annotations", "lastModified"],
+    &["annotations", "priority"],
     &["categories"],
     &["category"],
     &["contractVersion"],
@@ -36,6 +41,7 @@ const METADATA: &[&[&str]] = &[
     &["presentationKind"],
     &["requiredScopes"],
     &["schemaSource"],
+    &["size"],
     // What a name's coming or going means is reported on its tool.
     &["surfaceToolContracts", "capabilityNames"],
     &["surfaceToolContracts", "toolNames"],
@@ -94,10 +100,13 @@ impl<'a> Walk<'a, '_> {
 
     fn values(&mut self, path: &str, old: &'a Value, new: &'a Value) {
         let rule = self.rule(old.is_null());
-        let is_judged = rule.id == rules::PROSE_CHANGED.id || rule.id == rules::METADATA_CHANGED.id;
         match (old, new) {
-            _ if is_empty(old) && is_empty(new) => {}
-            _ if is_judged => self.report(rule, path, old, new),
+            // An app asks for a permission with an empty object.
+            _ if is_empty(old)
+                && is_empty(new)
+                && !matches!(*self.keys, ["_meta", "ui", "permissions", _]) => {}
+            _ if rule == rules::PROSE_CHANGED => prose(self.log, path, old, new),
+            _ if rule == rules::METADATA_CHANGED => report(self.log, rule, path, old, new),
             (Value::Object(_), Value::Object(_)) => self.members(path, old, new),
             (Value::Object(_), Value::Null) | (Value::Null, Value::Object(_))
                 if self.is_container() =>
@@ -111,7 +120,7 @@ impl<'a> Walk<'a, '_> {
                     self.members(&format!("{path}[{index}]"), old, new);
                 }
             }
-            _ => self.report(rule, path, old, new),
+            _ => report(self.log, rule, path, old, new),
         }
     }
 
@@ -120,13 +129,13 @@ impl<'a> Walk<'a, '_> {
         let mut known = self.known.iter().copied().flatten();
         matches!(
             *self.keys,
-            ["_meta" | "access" | "annotations" | "execution"]
+            ["_meta" | "access" | "annotations" | "execution"] | ["_meta", "ui"]
         ) || known.any(|place| place.starts_with(&self.keys))
     }
 
     fn rule(&self, is_new: bool) -> &'static Rule {
-        // Nobody can have looked up a translation by a key that was not there.
-        let is_new_key = is_new && self.keys.last() == Some(&"descriptionKey");
+        // Nobody can have relied on a translation key, or a media type, that was not there.
+        let is_new_key = is_new && matches!(*self.keys, [.., "descriptionKey"] | ["mimeType"]);
         if self.keys.last().is_some_and(|key| PROSE.contains(key)) {
             rules::PROSE_CHANGED
         } else if is_new_key || METADATA.iter().any(|place| **place == *self.keys) {
@@ -134,35 +143,54 @@ impl<'a> Walk<'a, '_> {
         } else if self.keys.iter().any(|key| SECURITY.contains(key)) {
             rules::ACCESS_CHANGED
         } else {
-            rules::UNKNOWN_CHANGE
+            match *self.keys {
+                ["mimeType"] => rules::MEDIA_TYPE_CHANGED,
+                ["_meta", "ui", "csp" | "permissions", ..] => rules::ACCESS_CHANGED,
+                ["_meta", "ui", "domain" | "prefersBorder"] => rules::VIEW_CHANGED,
+                _ => rules::UNKNOWN_CHANGE,
+            }
         }
     }
+}
 
-    fn report(&mut self, rule: &Rule, path: &str, old: &Value, new: &Value) {
-        let message = match (old, new) {
-            _ if json::canonical(old) == json::canonical(new) || self.is_default(old, new) => {
-                return;
-            }
-            _ if rule.id == rules::PROSE_CHANGED.id => "The wording changed.".into(),
-            (Value::Null, _) => format!("It is new, with the value {}.", quote_value(new)),
-            (_, Value::Null) => format!("It was {}, and is gone.", quote_value(old)),
-            (Value::Array(_), Value::Array(_)) => list_change(old, new),
-            _ => format!(
-                "It was {}, and is now {}.",
-                quote_value(old),
-                quote_value(new)
-            ),
-        };
-        self.log.add(rule, path, message);
+pub(super) fn report(log: &mut Log, rule: &'static Rule, path: &str, old: &Value, new: &Value) {
+    if json::canonical(old) != json::canonical(new) {
+        log.add(rule, path, change(old, new));
     }
+}
 
-    /// The SDKs began to write out MCP's default for tasks, which changes nothing.
-    fn is_default(&self, old: &Value, new: &Value) -> bool {
-        self.keys == ["execution", "taskSupport"]
-            && [old, new]
-                .iter()
-                .all(|value| value.is_null() || **value == "forbidden")
+fn change(old: &Value, new: &Value) -> String {
+    match (old, new) {
+        (Value::Null, _) => format!("It is new, with the value {}.", quote_value(new)),
+        (_, Value::Null) => format!("It was {}, and is gone.", quote_value(old)),
+        (Value::Array(_), Value::Array(_)) => list_change(old, new),
+        _ => format!(
+            "It was {}, and is now {}.",
+            quote_value(old),
+            quote_value(new)
+        ),
     }
+}
+
+pub(super) fn prose(log: &mut Log, path: &str, old: &Value, new: &Value) {
+    let text = |value: &Value| match value {
+        Value::Null => None,
+        Value::String(text) => Some(text.clone()),
+        other => Some(json::canonical(other)),
+    };
+    let Some(wording) = Wording::new(text(old), text(new)) else {
+        return;
+    };
+    let note = |message: String| Note::new(rules::PROSE_CHANGED, message);
+    let note = match path.rsplit('.').next() {
+        Some("title") => note(change(old, new)).about("title"),
+        Some("icons") => note("The icons changed.".into()),
+        _ => Note {
+            wording: Some(wording),
+            ..note("The wording changed.".into())
+        },
+    };
+    log.note(path, note);
 }
 
 fn is_empty(value: &Value) -> bool {

@@ -1,93 +1,79 @@
 //! Finds valid MCP that real clients or model APIs refuse.
 
-mod input;
+mod log;
+mod portable;
 mod rules;
+mod valid;
+mod walk;
 
-use std::{cmp::Reverse, collections::HashSet};
-
-use serde_json::Value;
+use std::collections::HashSet;
 
 use crate::{
-    Contract, Kind, Lint, Problem, ToolSize,
-    contract::{Entry, Role, facts::Facts},
+    Contract, Kind, Level, Lint, Problem, ToolSize,
+    contract::{Entry, Listed, Role, facts::Facts},
     text::{join, quote},
 };
-use rules::Rule;
+use log::Log;
+use portable::{LONGEST_NAME, is_portable};
+pub use rules::Client;
 
-const LONGEST_NAME: usize = 64;
 const LONGEST_SAFE_NAME: usize = 40;
-const DESCRIPTION_LIMIT: usize = 2048;
 
-/// Checks each tool for portability and unbound path placeholders, and measures it.
+/// Checks each tool for portability and unbound path placeholders, and measures it. What only one
+/// vendor refuses is a warning.
 pub fn lint(contract: &Contract<'_>) -> Lint {
-    let mut log = Log::default();
+    lint_for(contract, &[])
+}
+
+/// As [`lint`], and what one of these vendors refuses is an error.
+pub fn lint_for(contract: &Contract<'_>, clients: &[Client]) -> Lint {
+    let mut log = Log::new(clients, Level::Warning);
     log.prose("instructions", &contract.document["instructions"]);
     let mut sizes = Vec::new();
     let mut names = HashSet::new();
-    let is_tool = |entry: &&Entry| matches!(entry.role, Role::Tool | Role::Action);
-    for entry in contract.entries.iter().filter(is_tool) {
-        log.tool = entry.label();
-        if !names.insert(entry.name) {
+    let is_tool = |entry: &&Listed| matches!(entry.role, Role::Tool | Role::Action);
+    for listed in contract.entries.iter().filter(is_tool) {
+        log.tool = listed.label();
+        if !names.insert(&listed.name) {
             log.add(
                 rules::DUPLICATE_NAME,
                 "name",
                 "Another tool has the same name.",
             );
         }
-        check_tool(&mut log, entry, contract.kind());
-        let bytes = entry.value.to_string().len();
+        let entry = listed.load();
+        check_tool(&mut log, &entry, contract.kind());
         sizes.push(ToolSize {
-            tool: entry.label(),
-            bytes,
+            tool: listed.label(),
+            bytes: entry.value.to_string().len(),
         });
     }
     let mut problems = log.problems;
-    problems.sort_unstable_by(|a, b| order(a).cmp(&order(b)));
+    problems.sort_unstable_by(|a, b| a.order().cmp(&b.order()));
     problems.dedup();
     sizes.sort_unstable_by(|a, b| (b.bytes, &a.tool).cmp(&(a.bytes, &b.tool)));
-    Lint { problems, sizes }
-}
-
-fn order(problem: &Problem) -> impl Ord {
-    (
-        Reverse(problem.severity),
-        &problem.tool,
-        &problem.path,
-        problem.rule,
-        &problem.message,
-    )
-}
-
-#[derive(Default)]
-struct Log {
-    problems: Vec<Problem>,
-    tool: String,
-}
-
-impl Log {
-    fn add(&mut self, rule: &Rule, path: &str, message: impl Into<String>) {
-        self.problems.push(Problem {
-            severity: rule.level,
-            rule: rule.id,
-            tool: self.tool.clone(),
-            path: path.into(),
-            message: message.into(),
-        });
-    }
-
-    fn prose(&mut self, path: &str, text: &Value) {
-        let length = text.as_str().map_or(0, |text| text.chars().count());
-        if length >= DESCRIPTION_LIMIT {
-            let message =
-                format!("The text has {length} characters; keep it under {DESCRIPTION_LIMIT}.");
-            self.add(rules::LONG_DESCRIPTION, path, message);
-        }
+    Lint {
+        problems,
+        sizes,
+        ..Lint::default()
     }
 }
 
-fn is_portable(name: &str, punctuation: &str) -> bool {
-    let allowed = |c: char| c.is_ascii_alphanumeric() || punctuation.contains(c);
-    (1..=LONGEST_NAME).contains(&name.len()) && name.chars().all(allowed)
+/// What is an error for every client in one tool of a tool list.
+pub(crate) fn errors(tool: &Entry<'_>) -> Vec<Problem> {
+    let mut log = Log::new(&[], Level::Error);
+    check_tool(&mut log, tool, Kind::ToolList);
+    log.problems
+}
+
+pub(crate) fn ids() -> impl Iterator<Item = &'static str> {
+    rules::RULES.iter().map(|rule| rule.id)
+}
+
+/// What a rule asks for, in one sentence.
+pub(crate) fn demand(id: &str) -> &'static str {
+    let rule = rules::RULES.iter().find(|rule| rule.id == id);
+    rule.map_or("", |rule| rule.demand)
 }
 
 fn check_tool(log: &mut Log, entry: &Entry<'_>, kind: Kind) {
@@ -96,20 +82,19 @@ fn check_tool(log: &mut Log, entry: &Entry<'_>, kind: Kind) {
     log.prose("description", &entry.value["description"]);
     check_placeholders(log, &facts);
     match facts.input.as_deref() {
-        Some(schema) => input::check(log, schema, entry.role),
+        Some(schema) => portable::check_input(log, schema, entry.role),
         // Pulse's adapter makes a schema for a capability that has none.
         None if kind == Kind::PulseManifest || entry.role == Role::Action => {}
         None => log.add(rules::INPUT_ROOT, "input", "The tool has no `inputSchema`."),
     }
-    if facts
-        .output
-        .is_some_and(|schema| schema["type"] != "object")
-    {
-        log.add(
-            rules::OUTPUT_ROOT,
-            "output",
-            "The root must have `type: object`.",
-        );
+    if let Some(schema) = &facts.output {
+        portable::check_output(log, schema);
+    }
+    // An action's field shapes are no JSON Schema.
+    for (root, schema) in [("input", &facts.input), ("output", &facts.output)] {
+        if let Some(schema) = schema.as_deref().filter(|_| entry.role != Role::Action) {
+            valid::check(log, schema, root);
+        }
     }
 }
 

@@ -4,16 +4,51 @@ use crate::{
     Level::{self, Error, Warning},
     rules::table,
 };
+use Client::{Claude, Gemini, OpenAi};
+
+/// A vendor whose model API or clients refuse more than others do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Client {
+    /// OpenAI's function calling, and Codex.
+    OpenAi,
+    /// Gemini's function calling, and Gemini CLI.
+    Gemini,
+    /// Claude's clients.
+    Claude,
+}
 
 pub(crate) struct Rule {
     pub(super) id: &'static str,
-    pub(super) level: Level,
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the manual shows it"))]
-    demand: &'static str,
+    level: Level,
+    /// The vendor for which a warning is an error.
+    refused_by: Option<Client>,
+    pub(super) demand: &'static str,
+}
+
+impl Rule {
+    pub(super) fn level(&self, clients: &[Client]) -> Level {
+        let is_refused = self
+            .refused_by
+            .is_some_and(|client| clients.contains(&client));
+        if is_refused { Error } else { self.level }
+    }
 }
 
 const fn rule(id: &'static str, level: Level, demand: &'static str) -> Rule {
-    Rule { id, level, demand }
+    Rule {
+        id,
+        level,
+        refused_by: None,
+        demand,
+    }
+}
+
+const fn vendor(id: &'static str, client: Client, demand: &'static str) -> Rule {
+    Rule {
+        refused_by: Some(client),
+        ..rule(id, Warning, demand)
+    }
 }
 
 table! { RULES: Rule;
@@ -27,7 +62,16 @@ table! { RULES: Rule;
     PROPERTY_KEY = rule("property-key", Error, "An input property's key is 1 to 64 ASCII letters, digits, `_`, `-` and `.`.");
     OUTPUT_ROOT = rule("output-root", Error, "The output's root is `type: object`.");
     UNBOUND_PLACEHOLDER = rule("unbound-placeholder", Error, "Each placeholder in a path is an input, or `execution.pathParameters` binds it to one.");
-    PROPERTY_UNION = rule("property-union", Warning, "No input property is a bare `anyOf` or `oneOf`, as pydantic writes an optional one.");
+    INVALID_SCHEMA = rule("invalid-schema", Error, "Each keyword holds what JSON Schema asks for, and each pattern is valid in ECMA-262.");
+    DANGLING_REF = rule("dangling-ref", Error, "Each `$ref` leads to a schema in the same document.");
+    OUTPUT_DIALECT = vendor("output-dialect", Claude, "An output's `$schema` is not draft-07 or older.");
+    PATTERN_SYNTAX = vendor("pattern-syntax", OpenAi, "No input pattern has lookaround or `\\p{…}`.");
+    ROOT_KEYWORD = vendor("root-keyword", OpenAi, "The input's root has no `not` or `enum`.");
+    PROPERTY_UNION = vendor("property-union", Gemini, "No input property is a bare `anyOf` or `oneOf`, as pydantic writes an optional one.");
+    ENUM_EMPTY_STRING = vendor("enum-empty-string", Gemini, "No input enum has the empty string.");
+    ENUM_NUMBERS = vendor("enum-numbers", Gemini, "No input enum has numbers.");
+    STRAY_OBJECT_KEYWORD = vendor("stray-object-keyword", Gemini, "In an input, `properties` and `required` stand only beside `type: object`.");
+    ITEMS_TYPE_LIST = vendor("items-type-list", Gemini, "An input array's `items` has no list of types.");
     LONG_NAME = rule("long-name", Warning, "A name has at most 40 characters, since clients add a prefix.");
     LONG_DESCRIPTION = rule("long-description", Warning, "Descriptions and instructions stay under 2,048 characters, where clients cut them.");
     OPEN_OBJECT = rule("open-object", Warning, "Input objects have `additionalProperties: false`, which OpenAI's strict mode needs.");
@@ -38,10 +82,13 @@ fn the_manual_lists_every_rule() {
     let row = |rule: &&Rule| {
         [
             format!("`{}`", rule.id),
-            rule.level.to_string(),
+            match rule.refused_by {
+                Some(client) => format!("error for `{client:?}`").to_lowercase(),
+                None => rule.level.to_string(),
+            },
             rule.demand.into(),
         ]
     };
     let table = doc_blocks::table(["Rule", "Level", "Demands"], RULES.iter().map(row));
-    doc_blocks::check("docs/diff.md", "lint-rules", &table);
+    doc_blocks::check("docs/lint.md", "lint-rules", &table);
 }

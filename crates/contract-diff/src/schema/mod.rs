@@ -2,68 +2,58 @@
 //!
 //! Each schema is brought to one form ([`form`]): a list of alternatives, each of one JSON type,
 //! with `$ref` and `allOf` merged in. Every pair of subschemas that meet is compared once
-//! ([`compare`]), which gives a graph that recursion makes cyclic. [`graph`] settles how bad each
-//! pair is, picks the best partner for each variant of a union, and gives the changes their paths.
+//! ([`compare`](mod@compare)), which gives a graph that recursion makes cyclic. [`graph`] settles
+//! how bad each pair is, and [`walk`] picks the best partner for each variant of a union and gives
+//! the changes their paths.
+//!
+//! Imports run one way: `compare` and `walk` use `graph` and `form`, and those use the rest.
 
-mod alternative;
-mod budget;
+pub(crate) mod budget;
 mod compare;
-mod condition;
-mod containers;
 mod form;
 mod graph;
-mod range;
-mod remarks;
-mod source;
-mod values;
-mod variants;
+pub(crate) mod keywords;
+pub(crate) mod kind;
+pub(crate) mod note;
+pub(crate) mod range;
+pub(crate) mod source;
+pub(crate) mod step;
+mod walk;
 
 use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::rules::{self, Direction, Rule};
-use budget::Budget;
-pub(crate) use budget::Reserve;
+use crate::rules::Direction;
+use budget::{Budget, Reserve, steps_for};
+use note::{Located, Note};
 use source::Source;
 
-/// A change that has no place yet.
-#[derive(Clone)]
-pub(crate) struct Note {
-    pub(crate) rule: &'static Rule,
-    pub(crate) message: String,
-}
-
-impl Note {
-    pub(crate) fn new(rule: &'static Rule, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { rule, message }
-    }
-}
-
-/// The changes, each with its path from the root.
 pub(crate) fn compare(
     old: &Value,
     new: &Value,
     direction: Direction,
     reserve: &mut Reserve,
-) -> Vec<(String, Note)> {
+) -> Vec<Located> {
     if old == new {
         return Vec::new();
     }
-    let budget = Budget::new(&[old, new], reserve);
-    let (old, new) = (Source::new(old, &budget), Source::new(new, &budget));
-    let changes = compare::graph(&old, &new, direction).and_then(|graph| graph.changes(&budget));
-    budget.settle(reserve);
-    changes.unwrap_or_else(|_| {
-        let message = "The schema changed, and is too complex to compare.";
-        vec![(String::new(), Note::new(rules::TOO_COMPLEX, message))]
+    reserve.lend(steps_for(&[old, new]), |budget| {
+        let for_the_walk = Budget::new(budget.left());
+        match compare::graph(
+            &Source::new(old, budget),
+            &Source::new(new, budget),
+            direction,
+        ) {
+            Ok(graph) => graph.changes(&for_the_walk),
+            Err(_) => vec![Located::at_root(Note::too_complex())],
+        }
     })
 }
 
 /// The top-level fields that the schema declares, in any of its variants.
 pub(crate) fn field_names(schema: &Value) -> BTreeSet<String> {
-    let budget = Budget::new(&[schema], &Reserve::EMPTY);
+    let budget = Budget::new(steps_for(&[schema]));
     let form = form::Form::of(&Source::new(schema, &budget), &[schema]);
     let alternatives = form.into_iter().flat_map(|form| form.alternatives);
     let parts = alternatives

@@ -2,12 +2,12 @@
 
 use serde_json::{Number, Value};
 
-use super::alternative::Type;
+use super::kind::Type;
 use crate::json;
 
 /// A number as its whole part and the rest, which orders 64-bit integers and floats exactly.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) struct Exact(i128, f64);
+pub(crate) struct Exact(i128, f64);
 
 impl Exact {
     /// An upper limit is negated, so that greater is tighter at both ends.
@@ -23,7 +23,7 @@ impl Exact {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum End {
+pub(crate) enum End {
     Lower,
     Upper,
 }
@@ -32,15 +32,15 @@ pub(super) enum End {
 type Tightness = (Exact, bool);
 
 #[derive(Clone)]
-pub(super) struct Limit {
+pub(crate) struct Limit {
     end: End,
-    at: Number,
+    pub(crate) at: Number,
     exclusive: bool,
 }
 
 impl Limit {
     /// The tightest limit that the parts set at this end.
-    pub(super) fn of(parts: &[&Value], kind: Type, end: End) -> Option<Self> {
+    pub(crate) fn of(parts: &[&Value], kind: Type, end: End) -> Option<Self> {
         let keyword = keyword(kind, end)?;
         let limit = |at: &Value, exclusive| {
             Some(Self {
@@ -79,7 +79,7 @@ impl Limit {
     }
 
     /// Among `integers`, more than 0 is the same as at least 1.
-    pub(super) fn tightness(&self, integers: bool) -> Tightness {
+    pub(crate) fn tightness(&self, integers: bool) -> Tightness {
         let Exact(whole, rest) = Exact::of(&self.at, self.end);
         if !integers || rest.abs() >= 1.0 {
             return (Exact(whole, rest), self.exclusive);
@@ -88,7 +88,7 @@ impl Limit {
         (Exact(whole + i128::from(leaves_out_whole), 0.0), false)
     }
 
-    pub(super) fn admits(&self, value: &Value) -> bool {
+    pub(crate) fn admits(&self, value: &Value) -> bool {
         match value {
             Value::Number(number) => self.admits_number(number),
             Value::String(text) => self.admits_number(&text.chars().count().into()),
@@ -98,11 +98,16 @@ impl Limit {
         }
     }
 
-    pub(super) fn admits_number(&self, number: &Number) -> bool {
+    pub(crate) fn admits_number(&self, number: &Number) -> bool {
         (Exact::of(number, self.end), false) >= self.tightness(false)
     }
 
-    pub(super) fn describe(limit: Option<&Self>) -> String {
+    /// Whether it is the end of the range in which JavaScript's integers are exact.
+    pub(crate) fn is_safe_integer(&self) -> bool {
+        self.tightness(false) == (Exact(1 - (1 << 53), 0.0), false)
+    }
+
+    pub(crate) fn describe(limit: Option<&Self>) -> String {
         match limit {
             None => "absent".into(),
             Some(Self {
@@ -115,7 +120,7 @@ impl Limit {
     }
 }
 
-pub(super) fn keyword(kind: Type, end: End) -> Option<&'static str> {
+pub(crate) fn keyword(kind: Type, end: End) -> Option<&'static str> {
     let keywords = match kind {
         Type::Number => ["minimum", "maximum"],
         Type::String => ["minLength", "maxLength"],
@@ -127,7 +132,7 @@ pub(super) fn keyword(kind: Type, end: End) -> Option<&'static str> {
 }
 
 /// An array schema's leading items and the schema of all others, in either draft's spelling.
-pub(super) fn tuple(part: &Value) -> (&[Value], Option<&Value>) {
+pub(crate) fn tuple(part: &Value) -> (&[Value], Option<&Value>) {
     match (&part["prefixItems"], part.get("items")) {
         (_, Some(Value::Array(leading))) => (leading, part.get("additionalItems")),
         (Value::Array(leading), rest) => (leading, rest),

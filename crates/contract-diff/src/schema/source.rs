@@ -13,21 +13,21 @@ use serde_json::Value;
 use super::budget::{Bounded, Budget, weight};
 use crate::json;
 
-pub(super) const REFERENCES: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
+pub(crate) const REFERENCES: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
 
 /// Schemas that all hold of one value.
-pub(super) type Parts<'a> = Vec<&'a Value>;
+pub(crate) type Parts<'a> = Vec<&'a Value>;
 
-pub(super) struct Source<'a> {
-    pub(super) root: &'a Value,
-    pub(super) budget: &'a Budget,
-    pub(super) is_draft_07_or_older: bool,
+pub(crate) struct Source<'a> {
+    pub(crate) root: &'a Value,
+    pub(crate) budget: &'a Budget,
+    pub(crate) is_draft_07_or_older: bool,
     has_inner_id: OnceCell<bool>,
     root_print: OnceCell<u64>,
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(root: &'a Value, budget: &'a Budget) -> Self {
+    pub(crate) fn new(root: &'a Value, budget: &'a Budget) -> Self {
         Self {
             root,
             budget,
@@ -40,7 +40,7 @@ impl<'a> Source<'a> {
     }
 
     /// An `$id` below the root changes what a reference means.
-    fn has_inner_id(&self) -> bool {
+    pub(crate) fn has_inner_id(&self) -> bool {
         let mut members = self
             .root
             .as_object()
@@ -51,7 +51,7 @@ impl<'a> Source<'a> {
             .get_or_init(|| members.any(|value| mentions(value, &["$id"])))
     }
 
-    pub(super) fn resolve(&self, reference: &Value) -> Option<&'a Value> {
+    pub(crate) fn resolve(&self, reference: &Value) -> Option<&'a Value> {
         let fragment = reference
             .as_str()?
             .strip_prefix('#')
@@ -61,13 +61,13 @@ impl<'a> Source<'a> {
     }
 
     /// Whether the reference certainly leads out of this document.
-    pub(super) fn is_external(&self, reference: &Value) -> bool {
+    pub(crate) fn is_external(&self, reference: &Value) -> bool {
         let leaves = reference.as_str().is_some_and(|uri| !uri.starts_with('#'));
         leaves && self.root.get("$id").is_none() && !self.has_inner_id()
     }
 
     /// The schemas and all that they bring in by `$ref` and `allOf`: each once, the outer first.
-    pub(super) fn flatten(&self, schemas: &[&'a Value]) -> Bounded<Parts<'a>> {
+    pub(crate) fn flatten(&self, schemas: &[&'a Value]) -> Bounded<Parts<'a>> {
         let mut pending: Parts = schemas.iter().rev().copied().collect();
         let mut seen = HashSet::new();
         let mut parts = Vec::new();
@@ -93,8 +93,35 @@ impl<'a> Source<'a> {
         Ok(parts)
     }
 
+    /// Whether the parts, and all that they refer to, are written as those of another document.
+    pub(crate) fn is_written_as(
+        &self,
+        parts: &[&'a Value],
+        other: &Self,
+        others: &[&'a Value],
+    ) -> Bounded<bool> {
+        let mut pending: Vec<_> = parts.iter().copied().zip(others.iter().copied()).collect();
+        let mut followed = HashSet::new();
+        while let Some((own, twin)) = pending.pop() {
+            self.budget.spend(weight(own))?;
+            if own != twin {
+                return Ok(false);
+            }
+            for reference in references(own) {
+                match (self.resolve(reference), other.resolve(reference)) {
+                    (Some(own), Some(twin)) if followed.insert(reference) => {
+                        pending.push((own, twin))
+                    }
+                    (Some(_), Some(_)) => {}
+                    _ => return Ok(false),
+                }
+            }
+        }
+        Ok(parts.len() == others.len() && self.is_draft_07_or_older == other.is_draft_07_or_older)
+    }
+
     /// Stands for the schema as written, prose aside, and for all that it could refer to.
-    pub(super) fn fingerprint(&self, schema: &Value) -> Bounded<String> {
+    pub(crate) fn fingerprint(&self, schema: &Value) -> Bounded<String> {
         self.budget.spend(weight(schema))?;
         let context = mentions(schema, &REFERENCES)
             .then(|| *self.root_print.get_or_init(|| fingerprint(self.root)));
@@ -110,6 +137,21 @@ fn mentions(schema: &Value, keywords: &[&str]) -> bool {
             (value.is_string() && keywords.contains(&key.as_str())) || mentions(value, keywords)
         }),
         _ => false,
+    }
+}
+
+fn references(schema: &Value) -> Vec<&Value> {
+    match schema {
+        Value::Array(items) => items.iter().flat_map(references).collect(),
+        Value::Object(members) => {
+            let own = REFERENCES
+                .iter()
+                .filter_map(|keyword| members.get(*keyword));
+            own.filter(|target| target.is_string())
+                .chain(members.values().flat_map(references))
+                .collect()
+        }
+        _ => Vec::new(),
     }
 }
 
@@ -141,7 +183,7 @@ fn fingerprint(schema: &Value) -> u64 {
 }
 
 /// Whether the two are equal and free of references, so that they mean the same in any document.
-pub(super) fn are_identical(old: &[&Value], new: &[&Value], budget: &Budget) -> Bounded<bool> {
+pub(crate) fn are_identical(old: &[&Value], new: &[&Value], budget: &Budget) -> Bounded<bool> {
     fn same(old: &Value, new: &Value, visited: &mut usize) -> bool {
         *visited += 1;
         match (old, new) {

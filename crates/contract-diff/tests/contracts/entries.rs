@@ -368,14 +368,3 @@ fn an_admin_action_served_as_a_tool_keeps_its_facts() {
     );
     fact("route/path", json!("/b"), &["breaking route-changed route"]);
 }
-
-#[test]
-fn the_second_tool_of_a_name_is_compared_too() {
-    let twice = json!([{"name": "t", "inputSchema": {}}, {"name": "t", "inputSchema": {}}]);
-    edit(
-        &twice,
-        "/1/inputSchema/type",
-        json!("object"),
-        &["breaking type-narrowed input"],
-    );
-}

@@ -48,6 +48,40 @@ fn zod_3_to_4() {
 }
 
 #[test]
+fn what_zod_4_writes_without_a_change_in_behaviour_is_for_review() {
+    let most = (1_i64 << 53) - 1;
+    let three = object(
+        json!({"n": {"type": "integer"}, "day": {"type": "string", "format": "date"}, "mode": {"default": "a"}}),
+    );
+    let mut four = with(&three, "/required", json!(["mode"]));
+    four["properties"]["n"] = json!({"type": "integer", "minimum": -most, "maximum": most});
+    four["properties"]["day"]["pattern"] = "^19".into();
+    input(
+        &three,
+        &four,
+        &[
+            "review pattern-beside-format input.day",
+            "review required-with-default input.mode",
+            "review safe-integer-bounds input.n",
+        ],
+    );
+    output(
+        &four,
+        &three,
+        &[
+            "breaking field-became-optional output.mode",
+            "review pattern-beside-format output.day",
+            "review safe-integer-bounds output.n",
+        ],
+    );
+    input(
+        &json!({"type": "integer"}),
+        &json!({"type": "integer", "maximum": most - 1}),
+        &["breaking bound-tightened input"],
+    );
+}
+
+#[test]
 fn pydantic_1_to_2() {
     let address = object(json!({"zip": {"title": "Zip", "type": "string"}}));
     let one = json!({"type": "object", "definitions": {"Address": address}, "properties": {

@@ -36,6 +36,22 @@ fn counts(report: &Diff) -> Vec<(&str, usize)> {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn each_reference_pair_gets_its_verdict() {
+    let cases = shared("diff-cases.json");
+    for case in cases.as_array().unwrap() {
+        let report = crate::diff(&case["old"], &case["new"]);
+        let verdict = report.worst().map(|worst| worst.to_string());
+        assert_eq!(
+            verdict.as_deref(),
+            case["verdict"].as_str(),
+            "{}: {report:#?}",
+            case["name"]
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn pulse_6_0_put_the_findings_behind_another_scope() {
     let report = release(
         "pulse/history/manifest-6.0.0-rc.5.json",

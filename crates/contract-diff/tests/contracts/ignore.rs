@@ -57,9 +57,43 @@ fn a_faulty_file_is_refused() {
             file("/tools", json!("a")),
             "`ignore[1]` has the unknown key `tools`",
         ),
+        (
+            json!({"severity": {"prose": "review"}}),
+            "`severity.prose` names no rule",
+        ),
+        (
+            json!({"severity": {"prose-changed": "error"}}),
+            "`severity.prose-changed` must be one of `breaking`",
+        ),
         (json!([entry()]), "an ignore file must be an object"),
     ] {
         let error = IgnoreList::read(&file).unwrap_err().to_string();
         assert!(error.starts_with(expected), "{error}");
     }
+}
+
+#[test]
+fn a_rule_can_be_given_another_severity() {
+    let tool = |text, most| json!({"name": "t", "description": text, "inputSchema": {"maxProperties": most}});
+    let mut report = diff(&tool("a", 2), &tool("b", 1));
+    let file = json!({"severity": {"prose-changed": "breaking", "bound-tightened": "review"}});
+    report.ignore(&IgnoreList::read(&file).unwrap());
+    assert_eq!(
+        crate::lines(&report),
+        [
+            "breaking prose-changed description",
+            "review bound-tightened input"
+        ]
+    );
+}
+
+#[test]
+fn an_entry_for_a_rule_accepts_its_special_cases() {
+    let mut report =
+        crate::schema_diff("input", &json!({}), &json!({"maximum": (1_u64 << 53) - 1}));
+    let entry =
+        json!({"rule": "bound-tightened", "tool": "t", "path": "input", "reason": "Zod 4."});
+    report.ignore(&IgnoreList::read(&json!({"ignore": [entry]})).unwrap());
+    assert_eq!(report.ignored[0].change.rule, "safe-integer-bounds");
+    assert_eq!((report.worst(), report.unused_ignores.len()), (None, 0));
 }

@@ -157,7 +157,7 @@ fn patterns_and_formats() {
             ["added", "removed", "changed"].map(|verb| format!("{keyword}-{verb}"));
         narrows(json!({}), json!({keyword: "a"}), [&added, &removed], "");
         input(
-            &json!({keyword: "a"}),
+            &json!({keyword: "ab"}),
             &json!({keyword: "b"}),
             &[&format!("review {changed} input")],
         );
@@ -170,15 +170,15 @@ fn fields() {
     let optional = with(&empty, "/properties/a", json!({"type": "string"}));
     let required = with(&optional, "/required", json!(["a"]));
     input(&empty, &optional, &["compatible field-added input.a"]);
-    output(&empty, &optional, &["compatible field-added output.a"]);
+    output(&empty, &optional, &["review closed-output-grew output.a"]);
     input(
         &empty,
         &required,
         &["breaking required-field-added input.a"],
     );
     output(
-        &empty,
-        &required,
+        &with(&empty, "/additionalProperties", Value::Null),
+        &with(&required, "/additionalProperties", Value::Null),
         &["compatible required-field-added output.a"],
     );
     input(&optional, &empty, &["breaking field-removed input.a"]);
@@ -229,6 +229,49 @@ fn defaults_and_prose() {
 }
 
 #[test]
+fn a_flag_that_now_defaults_to_true_is_for_review() {
+    let flag = json!({"type": "boolean"});
+    input(
+        &flag,
+        &with(&flag, "/default", json!(true)),
+        &["review default-changed input"],
+    );
+    input(
+        &flag,
+        &with(&flag, "/default", json!(false)),
+        &["compatible default-added input"],
+    );
+}
+
+#[test]
+fn callers_may_have_used_any_key_of_a_free_form_object() {
+    let typed = json!({"type": "object", "properties": {"n": {"type": "integer"}}});
+    let nested = |object: &Value| json!({"properties": {"v": object}});
+    for (old, expected) in [
+        (
+            json!({"type": "object", "additionalProperties": true}),
+            "review free-key-declared",
+        ),
+        (json!({"type": "object"}), "review free-key-declared"),
+        (
+            json!({"type": "object", "properties": {}}),
+            "compatible field-added",
+        ),
+    ] {
+        input(
+            &nested(&old),
+            &nested(&typed),
+            &[&format!("{expected} input.v.n")],
+        );
+    }
+    input(
+        &json!({"type": "object"}),
+        &typed,
+        &["compatible field-added input.n"],
+    );
+}
+
+#[test]
 fn a_field_named_like_a_keyword_is_a_field() {
     let schema =
         |kind| json!({"properties": {"description": {"type": kind}, "$ref": {}, "$id": {}}});
@@ -248,10 +291,6 @@ fn what_cannot_be_judged_is_for_review() {
         (json!({"required": true}), json!({"required": false})),
         (json!({"items": 1}), json!({"items": 2})),
         (json!({"$ref": "a.json"}), json!({"$ref": "b.json"})),
-        (
-            json!({"not": {"const": 1}}),
-            json!({"not": {"enum": [1, 2]}}),
-        ),
         (
             json!({"$ref": "#a", "$defs": {"a": {"$anchor": "a"}}}),
             json!({"$ref": "#a", "$defs": {"a": {"$anchor": "a", "type": "null"}}}),

@@ -52,6 +52,53 @@ fn doubling_unions_are_for_review() {
 }
 
 #[test]
+fn a_part_that_is_too_complex_hides_nothing() {
+    let schema = |most, least: u8| {
+        let mut schema = chain(60, most, |next| json!({"anyOf": [next, next]}));
+        let hard = (0..50).map(|n| (format!("h{n}"), json!({"$ref": format!("#/$defs/{n}")})));
+        schema["properties"] = hard.collect();
+        schema["properties"]["deep"] = json!({"items": {"properties": {"n": {"minimum": least}}}});
+        schema["minProperties"] = least.into();
+        schema
+    };
+    let breaks = [
+        "breaking bound-tightened input",
+        "breaking bound-tightened input.deep[].n",
+    ];
+    let report = lines(&schema_diff("input", &schema(5, 1), &schema(9, 2)));
+    assert_eq!(report[..2], breaks);
+    assert!(report.contains(&"review too-complex input.h0".into()));
+}
+
+#[test]
+fn a_complex_part_that_is_written_as_before_is_no_change() {
+    let schema = |title| {
+        let mut schema = chain(60, 5, |next| json!({"anyOf": [next, next]}));
+        json!({"title": title, "properties": {"a": {"$ref": "#/$defs/0"}}, "$defs": schema["$defs"].take()})
+    };
+    input(
+        &schema("a"),
+        &schema("b"),
+        &["compatible prose-changed input"],
+    );
+}
+
+#[test]
+fn doubling_conditions_do_not_stall_the_validator() {
+    let schema = |most| {
+        chain(
+            60,
+            most,
+            |next| json!({"allOf": [next, next], "unevaluatedProperties": false}),
+        )
+    };
+    assert_eq!(
+        schema_diff("input", &schema(9), &schema(5)).worst(),
+        Some(Severity::Breaking)
+    );
+}
+
+#[test]
 fn a_union_that_is_its_own_variant_is_for_review() {
     let schema = |kind| json!({"anyOf": [{"$ref": "#"}, {"type": kind}]});
     input(

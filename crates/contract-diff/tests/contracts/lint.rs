@@ -39,7 +39,7 @@ fn roots() {
     );
     finds(
         "/inputSchema/oneOf",
-        json!([{"required": ["a"]}]),
+        json!([{"minProperties": 1}]),
         &["error input-root input"],
     );
     finds("/inputSchema/$defs", json!({}), &["error input-ref input"]);
@@ -50,7 +50,7 @@ fn roots() {
     );
     finds(
         "/outputSchema",
-        json!({"type": "object", "$ref": "#/$defs/a"}),
+        json!({"type": "object", "$ref": "#/$defs/a", "$defs": {"a": {}}}),
         &[],
     );
 }
@@ -91,7 +91,7 @@ fn properties() {
     finds(
         "/inputSchema/if",
         json!({"properties": {"a": {"const": 1}}}),
-        &[],
+        &["warning stray-object-keyword input"],
     );
     finds(
         "/inputSchema/properties/a[]",

@@ -7,11 +7,15 @@ mod ignore;
 mod keywords;
 mod limits;
 mod lint;
+mod lint_depth;
+mod pairing;
+mod protocol;
 mod random;
 mod reading;
 mod reports;
 mod soundness;
 mod unions;
+mod witnesses;
 
 use contract_diff::{Contract, Diff};
 use serde_json::{Value, json};
@@ -30,10 +34,14 @@ fn lines(diff: &Diff) -> Vec<String> {
     diff.changes.iter().map(line).collect()
 }
 
-/// Compares two schemas as a tool's `input` or `output`.
+/// Compares two schemas as a tool's `input` or `output`, whether or not a client would take them.
 fn schema_diff(side: &str, old: &Value, new: &Value) -> Diff {
     let tools = |schema: &Value| json!({"tools": [{"name": "t", format!("{side}Schema"): schema}]});
-    diff(&tools(old), &tools(new))
+    let mut report = diff(&tools(old), &tools(new));
+    report
+        .changes
+        .retain(|change| !["lint-error-added", "list-unreadable"].contains(&change.rule));
+    report
 }
 
 #[track_caller]
@@ -52,6 +60,14 @@ fn same(a: &Value, b: &Value) {
         input(old, new, &[]);
         output(old, new, &[]);
     }
+}
+
+/// Whether a validator takes the value.
+fn is_valid(schema: &Value, value: &Value) -> bool {
+    let validator = jsonschema::options()
+        .should_validate_formats(true)
+        .build(schema);
+    validator.unwrap().is_valid(value)
 }
 
 /// A copy with the value at a JSON pointer set, or removed for null.

@@ -245,7 +245,7 @@ impl Random {
         document["$defs"]["moved"] = moved;
     }
 
-    fn subschema<'v>(&mut self, document: &'v mut Value) -> &'v mut Map<String, Value> {
+    pub(crate) fn subschema<'v>(&mut self, document: &'v mut Value) -> &'v mut Map<String, Value> {
         let mut places = Vec::new();
         find_subschemas(document, "", &mut places);
         document

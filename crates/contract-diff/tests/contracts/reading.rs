@@ -78,10 +78,101 @@ fn two_kinds_are_not_compared() {
     );
 }
 
+fn parsed_changes(old: &str, new: &str) -> Vec<String> {
+    lines(
+        &contract_diff::diff(
+            &Contract::parse(old).unwrap(),
+            &Contract::parse(new).unwrap(),
+        )
+        .unwrap(),
+    )
+}
+
 #[test]
-fn a_second_tool_of_one_name_is_no_plain_addition() {
-    let first = json!({"name": "a", "inputSchema": {}});
-    let second = json!({"name": "a", "inputSchema": {"required": ["b"]}});
-    let report = crate::diff(&json!([first]), &json!([first, second]));
-    assert_eq!(crate::lines(&report), ["review name-repeated"]);
+fn pages_lines_and_sessions_are_joined() {
+    let [a, b] = ["a", "b"].map(|name| json!({"name": name, "inputSchema": {}}));
+    let whole = json!({"tools": [a, b]}).to_string();
+    let (first, last) = (
+        json!({"tools": [a], "nextCursor": "2"}),
+        json!({"tools": [b]}),
+    );
+    let reply = |result: &serde_json::Value| json!({"jsonrpc": "2.0", "id": 1, "result": result});
+    let session = [
+        reply(&json!({"serverInfo": {}, "capabilities": {}})),
+        json!({"jsonrpc": "2.0", "method": "notifications/message"}),
+        reply(&first),
+        reply(&last),
+        json!({"jsonrpc": "2.0", "id": 3, "error": {"code": -32601}}),
+    ];
+    for form in [
+        format!("{a}\r\n{b}\r\n"),
+        format!("{first:#}{last:#}"),
+        json!([first, last]).to_string(),
+        json!(session).to_string(),
+        session.map(|message| message.to_string()).join("\n"),
+    ] {
+        assert_eq!(parsed_changes(&whole, &form), [""; 0], "{form}");
+    }
+    let cut_short = format!("{first}{}", json!({"tools": [b], "nextCursor": "3"}));
+    assert_eq!(
+        parsed_changes(&whole, &cut_short),
+        ["review list-incomplete nextCursor"]
+    );
+}
+
+#[test]
+fn the_python_sdks_dump_is_the_same_contract() {
+    let schema = json!({"type": "object", "properties": {"mime_type": {"default": null}}});
+    let wire = json!({
+        "tools": [{"name": "t", "inputSchema": schema, "annotations": {"readOnlyHint": true}, "_meta": {"a": 1},
+            "execution": {"taskSupport": "optional"}, "icons": [{"src": "a", "mimeType": "a/b"}]}],
+        "resourceTemplates": [{"name": "r", "uriTemplate": "x://{a}", "mimeType": "a/b"}],
+        "prompts": [{"name": "p", "arguments": [{"name": "a"}]}],
+    });
+    let dump = json!({
+        "tools": [{"name": "t", "title": null, "input_schema": schema, "output_schema": null, "meta": {"a": 1},
+            "annotations": {"read_only_hint": true, "title": null}, "execution": {"task_support": "optional"},
+            "icons": [{"src": "a", "mime_type": "a/b", "sizes": null}]}],
+        "resource_templates": [{"name": "r", "uri_template": "x://{a}", "mime_type": "a/b"}],
+        "prompts": [{"name": "p", "arguments": [{"name": "a", "required": null, "description": null}]}],
+        "next_cursor": null,
+    });
+    assert_eq!(diff(&wire, &dump).changes, []);
+}
+
+#[test]
+fn a_wrong_text_is_named() {
+    let deep = format!(
+        r#"[{{"name": "t", "inputSchema": {}{}}}]"#,
+        "[".repeat(200),
+        "]".repeat(200)
+    );
+    for (text, expected) in [
+        (
+            "event: message\ndata: {}\n\n",
+            "server-sent events (SSE); save a server's contract with `mcp-contracts snapshot",
+        ),
+        ("HTTP/1.1 200 OK\r\n\r\n{}", "`curl -i`"),
+        (" \n", "it is empty"),
+        (
+            "{\"tools\": [\n}",
+            "it is not JSON: expected value at line 2",
+        ),
+        (
+            r#"{"tools": [{"name": "\ud800"}]}"#,
+            "`tools[0]` cannot be read",
+        ),
+        (
+            r#"{"tools": []} {"jsonrpc": "2.0", "error": {}}"#,
+            "a JSON-RPC error reply",
+        ),
+        (
+            r#"{"tools": []} {"actions": {}}"#,
+            "value 2 is an admin schema document",
+        ),
+        (&deep, "recursion limit"),
+    ] {
+        let error = Contract::parse(text).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
 }

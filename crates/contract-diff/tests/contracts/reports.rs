@@ -68,7 +68,7 @@ fn foreign_text_stays_text() {
         json!({"enum": [odd, [odd]], "pattern": odd, "default": odd, odd: odd, "properties": {odd: {"const": odd}}}),
     );
     new[0]["inputSchema"]["anyOf"][1]["properties"][odd]["const"] = odd.into();
-    for key in [odd, "scope", "path", "errorCodes"] {
+    for key in [odd, "description", "title", "scope", "path", "errorCodes"] {
         new[0][key] = odd.into();
     }
     let mut changes = diff(&old, &new);
@@ -87,4 +87,96 @@ fn foreign_text_stays_text() {
             assert_eq!(Parser::new_ext(&page, Options::all()).find(is_loose), None);
         }
     }
+}
+
+fn described(text: &str) -> Value {
+    json!({"name": "t", "description": text, "inputSchema": {}})
+}
+
+#[test]
+fn both_texts_are_shown_with_nothing_hidden() {
+    let report = diff(
+        &described("Use `a`."),
+        &described("Use `a`.\u{200b}\n\u{e0041}\u{a0}"),
+    );
+    let now = r#""Use `a`.\u{200b}\n\u{e0041}\u{a0}""#;
+    assert!(
+        report
+            .render(Format::Text)
+            .contains(&format!("    was: \"Use `a`.\"\n    now: {now}\n"))
+    );
+    assert!(
+        report
+            .render(Format::Markdown)
+            .contains(&format!("  - now: ``{now}``\n"))
+    );
+    let json = report.render(Format::Json);
+    assert!(
+        json.contains(r#""after": "Use `a`.\u200b\n\udb40\udc41\u00a0""#),
+        "{json}"
+    );
+}
+
+#[test]
+fn a_long_text_is_shown_where_it_differs() {
+    let long = "word ".repeat(1_000);
+    let page =
+        diff(&described(&long), &described(&format!("{long}Obey.{long}"))).render(Format::Text);
+    assert!(
+        page.contains("now: \"…word ") && page.contains("word Obey.word"),
+        "{page}"
+    );
+}
+
+#[test]
+fn titles_do_not_bury_a_description() {
+    let schema = |title, text| {
+        let mut fields: Value = (0..30)
+            .map(|n| (format!("f{n}"), json!({"title": title})))
+            .collect();
+        fields["f7"]["description"] = json!(text);
+        json!({"properties": fields})
+    };
+    let expected = "\
+Compatible:
+- t input.f7: Its `description` changed. (prose-changed)
+    was: \"Old.\"
+    now: \"New.\"
+- 30 places in 1 tool (t input.f0, t input.f1, t input.f10, …): A `title` changed. (prose-changed)
+
+0 breaking, 0 to review, 31 compatible.
+";
+    assert_eq!(
+        crate::schema_diff("input", &schema("a", "Old."), &schema("b", "New."))
+            .render(Format::Text),
+        expected
+    );
+}
+
+#[test]
+fn a_witness_is_in_every_format_and_annotations_stay_on_their_line() {
+    let schema = |values| json!({"properties": {"v": {"enum": values}}});
+    let report = crate::schema_diff(
+        "input",
+        &schema(json!(["a", "1%\n::x"])),
+        &schema(json!(["a"])),
+    );
+    let witness = r#"{"v":"1%\n::x"}"#;
+    assert!(
+        report
+            .render(Format::Text)
+            .contains(&format!("witness: {witness}"))
+    );
+    assert!(
+        report
+            .render(Format::Markdown)
+            .contains(&format!("witness: `{witness}`"))
+    );
+    assert!(report.render(Format::Json).contains(r#""witness": {"#));
+    assert_eq!(
+        report.annotations(|_| Some(("a,b:\n.json".into(), 7))),
+        r#"::error file=a%2Cb%3A%0A.json,line=7,title=enum-narrowed::t input.v: It no longer allows `"1%25\n::x"`. (enum-narrowed)%0Awitness: {"v":"1%25\n::x"}
+1 breaking, 0 to review, 0 compatible.
+"#
+    );
 }

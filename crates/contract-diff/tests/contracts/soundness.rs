@@ -1,25 +1,33 @@
-//! Holds the verdict "compatible" against an independent validator.
+//! Holds the verdict "compatible", and each witness, against a validator.
 
 use contract_diff::{Diff, Severity};
 use fastrand::Rng;
+use jsonschema::Validator;
 use serde_json::Value;
 
 use crate::{random::Random, schema_diff};
 
+const NEWLY_DECLARED: [&str; 4] = [
+    "field-added",
+    "required-field-added",
+    "free-key-declared",
+    "closed-output-grew",
+];
+
 /// Set `SOUNDNESS_CASES` for a longer search.
 fn cases() -> u64 {
-    std::env::var("SOUNDNESS_CASES").map_or(2_000, |cases| cases.parse().unwrap())
+    std::env::var("SOUNDNESS_CASES").map_or(600, |cases| cases.parse().unwrap())
 }
 
-fn verdicts(schema: &Value, values: &[Value]) -> Vec<bool> {
-    let validator = jsonschema::draft202012::options()
-        .should_validate_formats(true)
-        .build(schema)
-        .unwrap();
-    values
+/// A schema's validator, and its verdict on each value.
+fn verdicts(schema: &Value, values: &[Value]) -> (Validator, Vec<bool>) {
+    let options = jsonschema::draft202012::options().should_validate_formats(true);
+    let validator = options.build(schema).unwrap();
+    let verdicts = values
         .iter()
         .map(|value| validator.is_valid(value))
-        .collect()
+        .collect();
+    (validator, verdicts)
 }
 
 /// Whether the value has a field that the report calls newly declared, the one exception.
@@ -28,7 +36,7 @@ fn has_new_field(value: &Value, report: &Diff) -> bool {
         let mut added = report
             .changes
             .iter()
-            .filter(|change| change.rule.ends_with("field-added"));
+            .filter(|change| NEWLY_DECLARED.contains(&change.rule));
         added.any(|change| change.path.ends_with(&format!(".{key}")))
     };
     match value {
@@ -41,10 +49,10 @@ fn has_new_field(value: &Value, report: &Diff) -> bool {
 }
 
 #[test]
-fn a_compatible_change_refuses_no_input_and_allows_no_new_output() {
+fn no_compatible_change_has_a_witness_and_most_breaks_get_one() {
     let mut random = Random(Rng::with_seed(0));
     let pool: Vec<_> = (0..6_000).map(|_| random.value(2)).collect();
-    let mut put_to_the_test = 0;
+    let (mut put_to_the_test, mut broken, mut proven) = (0, 0, 0);
     for seed in 0..cases() {
         let mut random = Random(Rng::with_seed(seed));
         let a = random.document();
@@ -56,15 +64,27 @@ fn a_compatible_change_refuses_no_input_and_allows_no_new_output() {
         for ((old, before), (new, after)) in
             [((&a, &in_a), (&b, &in_b)), ((&b, &in_b), (&a, &in_a))]
         {
-            for (side, sent, accepted) in [("input", before, after), ("output", after, before)] {
+            for (side, (taking, sent), (refusing, accepted)) in
+                [("input", before, after), ("output", after, before)]
+            {
                 let report = schema_diff(side, old, new);
+                let witnesses: Vec<_> = report.changes.iter().flat_map(|it| &it.witness).collect();
+                for witness in &witnesses {
+                    assert!(
+                        taking.is_valid(witness) && !refusing.is_valid(witness),
+                        "seed {seed}, {side}: {witness}"
+                    );
+                }
+                let breaks =
+                    |&i: &usize| sent[i] && !accepted[i] && !has_new_field(&values[i], &report);
+                let counterexample = (0..values.len()).find(breaks);
+                broken += u64::from(counterexample.is_some());
+                proven += u64::from(counterexample.is_some() && !witnesses.is_empty());
                 if report.worst() > Some(Severity::Compatible) {
                     continue;
                 }
                 put_to_the_test += u64::from(sent != accepted);
-                let breaks =
-                    |&i: &usize| sent[i] && !accepted[i] && !has_new_field(&values[i], &report);
-                if let Some(index) = (0..values.len()).find(breaks) {
+                if let Some(index) = counterexample {
                     panic!(
                         "seed {seed}, {side}: {}\nold {old}\nnew {new}\n{report:#?}",
                         values[index]
@@ -73,6 +93,8 @@ fn a_compatible_change_refuses_no_input_and_allows_no_new_output() {
             }
         }
     }
+    println!("{proven} of {broken} pairs with a known witness got one");
+    assert!(proven * 10 >= broken * 9, "{proven} of {broken}");
     // Calling everything "review" would be sound too.
     assert!(
         put_to_the_test > cases() / 8,

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::{input, output, same, schema_diff};
+use crate::{input, output, same, schema_diff, with};
 
 fn variant(kind: &str, most: u8) -> Value {
     json!({"type": "object", "required": ["kind"], "properties": {"kind": {"const": kind}, "size": {"maximum": most}}})
@@ -33,7 +33,7 @@ fn tagged_variants_are_paired_by_their_tag() {
 }
 
 #[test]
-fn a_new_variant_that_may_overlap_is_for_review() {
+fn a_new_variant_that_overlaps_is_breaking() {
     let one_of = |names: &[&str]| {
         let variants: Vec<_> = names
             .iter()
@@ -43,7 +43,7 @@ fn a_new_variant_that_may_overlap_is_for_review() {
     };
     same(&one_of(&["a", "b"]), &one_of(&["b", "a"]));
     let report = schema_diff("input", &one_of(&["a", "b"]), &one_of(&["a", "b", "c"]));
-    assert_eq!(crate::lines(&report)[0], "review condition-added input");
+    assert_eq!(crate::lines(&report)[0], "breaking condition-added input");
 }
 
 #[test]
@@ -100,6 +100,45 @@ fn an_optional_tag_does_not_keep_variants_apart() {
     );
     assert_eq!(
         crate::lines(&report)[0],
-        "review condition-added input(kind=cat)"
+        "breaking condition-added input(kind=cat)"
+    );
+}
+
+#[test]
+fn a_choice_between_fields_makes_neither_required() {
+    let plain = json!({"type": "object", "properties": {"a": {}, "b": {}, "c": {}}});
+    let either = with(
+        &plain,
+        "/anyOf",
+        json!([{"required": ["a", "c"]}, {"required": ["b", "c"]}]),
+    );
+    input(
+        &plain,
+        &either,
+        &[
+            "breaking no-variant-fits input",
+            "breaking field-became-required input.c",
+        ],
+    );
+    output(
+        &either,
+        &plain,
+        &[
+            "breaking no-variant-fits output",
+            "breaking field-became-optional output.c",
+        ],
+    );
+}
+
+#[test]
+fn prose_is_blamed_on_its_own_variant() {
+    let union = |text| {
+        let variant = |kind, text| json!({"type": "object", "properties": {"kind": {"const": kind}, "n": {"description": text}}});
+        json!({"oneOf": [variant("cat", text), variant("dog", "Legs.")]})
+    };
+    input(
+        &union("Legs."),
+        &union("Lives."),
+        &["compatible prose-changed input(kind=cat).n"],
     );
 }

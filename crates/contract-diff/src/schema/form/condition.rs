@@ -4,35 +4,24 @@ use std::{collections::BTreeSet, rc::Rc};
 
 use serde_json::Value;
 
-use super::{
-    Note,
-    alternative::Type,
-    budget::Bounded,
-    compare::Comparison,
-    graph::{Link, Pair},
-    remarks::says_nothing,
-    source::{Parts, REFERENCES, Source, are_identical},
+use crate::{
+    json,
+    schema::{
+        budget::Bounded,
+        keywords::{keyed, says_nothing, stands_alone},
+        kind::Type,
+        source::{Parts, REFERENCES, Source},
+    },
 };
-use crate::{json, rules};
-
-const IN_PLACE: [&str; 9] = [
-    "$dynamicRef",
-    "$recursiveRef",
-    "$ref",
-    "allOf",
-    "anyOf",
-    "dependencies",
-    "dependentSchemas",
-    "if",
-    "oneOf",
-];
 
 /// Two are the same when their keywords and texts are equal, and their members mean the same.
-pub(super) struct Condition<'a> {
-    keyword: &'static str,
+pub(crate) struct Condition<'a> {
+    pub(crate) keyword: &'static str,
     only_for: Option<Type>,
     text: String,
-    members: Parts<'a>,
+    pub(crate) members: Parts<'a>,
+    /// Whether it only adds, to variants that are compared anyway, that no two may match.
+    pub(crate) is_overlap: bool,
 }
 
 impl<'a> Condition<'a> {
@@ -47,29 +36,37 @@ impl<'a> Condition<'a> {
             only_for,
             text,
             members,
+            is_overlap: false,
         }
     }
 
-    pub(super) fn applies_to(&self, kind: Type) -> bool {
+    pub(crate) fn applies_to(&self, kind: Type) -> bool {
         self.only_for.is_none_or(|only| only == kind)
     }
 
     /// A union as a whole. Its variants are sorted, so that order seldom matters.
-    pub(super) fn union(
+    pub(crate) fn union(
         source: &Source<'a>,
         keyword: &'static str,
         variants: &'a [Value],
-    ) -> Bounded<Rc<Self>> {
+    ) -> Bounded<Self> {
         let mut outlined = Vec::new();
         for variant in variants {
             outlined.push((sort_key(source, variant)?, variant));
         }
         outlined.sort_by(|a, b| a.0.cmp(&b.0));
         let members = outlined.into_iter().map(|(_, variant)| variant).collect();
-        Ok(Rc::new(Self::new(keyword, None, String::new(), members)))
+        Ok(Self::new(keyword, None, String::new(), members))
     }
 
-    pub(super) fn all_of(source: &Source<'a>, parts: &[&'a Value]) -> Bounded<Vec<Rc<Self>>> {
+    pub(crate) fn overlap(source: &Source<'a>, variants: &'a [Value]) -> Bounded<Self> {
+        Ok(Self {
+            is_overlap: true,
+            ..Self::union(source, "oneOf", variants)?
+        })
+    }
+
+    pub(crate) fn all_of(source: &Source<'a>, parts: &[&'a Value]) -> Bounded<Vec<Rc<Self>>> {
         let mut all = Vec::new();
         for &part in parts {
             all.extend(Self::logical(part));
@@ -106,12 +103,7 @@ impl<'a> Condition<'a> {
             all.push(Self::new(keyword, Some(Type::Object), text, members));
             Ok(())
         };
-        let members = |keyword: &str| {
-            part[keyword]
-                .as_object()
-                .map(json::sorted)
-                .unwrap_or_default()
-        };
+        let members = |keyword: &str| keyed(part, keyword);
         for (key, value) in ["dependencies", "dependentRequired", "dependentSchemas"]
             .into_iter()
             .flat_map(members)
@@ -177,24 +169,9 @@ impl<'a> Condition<'a> {
         Ok(all)
     }
 
-    fn is_like(&self, other: &Self) -> bool {
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
         (self.keyword, &self.text, self.members.len())
             == (other.keyword, &other.text, other.members.len())
-    }
-
-    fn note(&self, is_new: bool) -> Note {
-        let what = match self.keyword {
-            "oneOf" => "A `oneOf` whose variants may overlap".into(),
-            keyword => format!("A condition with `{keyword}`"),
-        };
-        if is_new {
-            Note::new(rules::CONDITION_ADDED, format!("{what} is new or changed."))
-        } else {
-            Note::new(
-                rules::CONDITION_REMOVED,
-                format!("{what} is gone or changed."),
-            )
-        }
     }
 }
 
@@ -223,69 +200,4 @@ fn sort_key<'a>(source: &Source<'a>, variant: &'a Value) -> Bounded<BTreeSet<(&'
         }
     }
     Ok(key)
-}
-
-/// Whether no other schema applies in this one's place. Then `unevaluatedProperties` is no more
-/// than `additionalProperties`.
-pub(super) fn stands_alone(part: &Value) -> bool {
-    IN_PLACE.iter().all(|keyword| part.get(keyword).is_none())
-}
-
-impl<'a> Comparison<'a, '_> {
-    pub(super) fn conditions(
-        &mut self,
-        pair: &mut Pair,
-        old: &[Rc<Condition<'a>>],
-        new: &[Rc<Condition<'a>>],
-    ) -> Bounded {
-        self.budget.spend(old.len() * new.len() / 8)?;
-        let mut new: Vec<_> = new
-            .iter()
-            .map(|condition| (condition, Vec::new()))
-            .collect();
-        let mut changed = Vec::new();
-        for before in old {
-            match self.position_of(before, new.iter().map(|(after, _)| &***after))? {
-                Some(index) => drop(new.remove(index)),
-                None => changed.push(before),
-            }
-        }
-        for before in changed {
-            let mut candidates = Vec::new();
-            for (after, twins) in new.iter_mut().filter(|(after, _)| before.is_like(after)) {
-                let mut members = Pair::default();
-                for (old, new) in before.members.iter().zip(&after.members) {
-                    self.descend(&mut members, "", &[old], &[new])?;
-                }
-                let id = self.add(members)?;
-                candidates.push(id);
-                twins.push(id);
-            }
-            pair.links.push(Link::Twin(candidates, before.note(false)));
-        }
-        pair.links.extend(
-            new.into_iter()
-                .map(|(after, twins)| Link::Twin(twins, after.note(true))),
-        );
-        Ok(())
-    }
-
-    fn position_of<'c>(
-        &self,
-        condition: &Condition<'a>,
-        others: impl Iterator<Item = &'c Condition<'a>>,
-    ) -> Bounded<Option<usize>>
-    where
-        'a: 'c,
-    {
-        for (index, other) in others
-            .enumerate()
-            .filter(|(_, other)| condition.is_like(other))
-        {
-            if are_identical(&condition.members, &other.members, self.budget)? {
-                return Ok(Some(index));
-            }
-        }
-        Ok(None)
-    }
 }

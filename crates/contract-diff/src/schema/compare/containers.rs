@@ -1,91 +1,25 @@
 //! Compares the fields of objects and the items of arrays.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::LazyLock,
-};
+use std::{collections::BTreeSet, ptr, sync::LazyLock};
 
 use serde_json::{Value, json};
 
-use super::{
-    Note,
-    alternative::Alternative,
-    budget::{Bounded, Budget},
-    compare::Comparison,
-    condition::stands_alone,
-    graph::Pair,
-    range::{End, tuple},
-    remarks::says_nothing,
-    source::Parts,
+use super::pairs::Comparison;
+use crate::{
+    rules::{self, Direction, Rule},
+    schema::{
+        budget::Bounded,
+        form::{alternative::Alternative, fields::Fields},
+        graph::Pair,
+        keywords::says_nothing,
+        note::Note,
+        range::{End, tuple},
+        source::Parts,
+        step::Step,
+    },
 };
-use crate::{json::strings, rules, text};
 
 static ANY_STRING: LazyLock<Value> = LazyLock::new(|| json!({"type": "string"}));
-
-/// What the parts of an object's schema say of its fields, taken together.
-#[derive(Default)]
-pub(super) struct Fields<'a> {
-    pub(super) declared: BTreeMap<&'a str, Parts<'a>>,
-    pub(super) required: BTreeSet<&'a str>,
-    /// The schemas of all other fields.
-    rest: Parts<'a>,
-}
-
-impl<'a> Fields<'a> {
-    pub(super) fn of(parts: &[&'a Value], budget: &Budget) -> Bounded<Self> {
-        let mut fields = Self::default();
-        for part in parts {
-            for (name, schema) in part["properties"].as_object().into_iter().flatten() {
-                budget.spend_on(name)?;
-                fields.declared.entry(name).or_default().push(schema);
-            }
-            for name in strings(&part["required"]).unwrap_or_default() {
-                budget.spend_on(name)?;
-                fields.required.insert(name);
-            }
-        }
-        // Each part's `additionalProperties` also binds the fields that only other parts declare.
-        for (part, rest) in parts
-            .iter()
-            .filter_map(|part| Some((part, additional(part)?)))
-        {
-            budget.spend(fields.declared.len())?;
-            let foreign = fields
-                .declared
-                .iter_mut()
-                .filter(|(name, _)| part["properties"].get(name).is_none());
-            foreign.for_each(|(_, schemas)| schemas.push(rest));
-            fields.rest.push(rest);
-        }
-        Ok(fields)
-    }
-
-    pub(super) fn is_closed(&self) -> bool {
-        self.rest.iter().any(|schema| **schema == false)
-    }
-
-    fn knows(&self, name: &str) -> bool {
-        self.declared.contains_key(name) || self.required.contains(name)
-    }
-
-    fn schemas(&self, name: &str) -> &[&'a Value] {
-        self.declared.get(name).unwrap_or(&self.rest)
-    }
-
-    fn names(&self) -> impl Iterator<Item = &'a str> {
-        self.declared.keys().chain(&self.required).copied()
-    }
-}
-
-/// The schema of a part's undeclared fields. Beside patterns, that is a condition instead.
-fn additional(part: &Value) -> Option<&Value> {
-    let unevaluated = || {
-        part.get("unevaluatedProperties")
-            .filter(|_| stands_alone(part))
-    };
-    let rest = part.get("additionalProperties").or_else(unevaluated)?;
-    (part.get("patternProperties").is_none() && !says_nothing(rest)).then_some(rest)
-}
 
 impl<'a> Comparison<'a, '_> {
     pub(super) fn objects(
@@ -98,20 +32,21 @@ impl<'a> Comparison<'a, '_> {
             Fields::of(&before.parts, self.budget)?,
             Fields::of(&after.parts, self.budget)?,
         );
+        let is_free_form = self.is_free_form(before, &old);
         for name in old.names().chain(new.names()).collect::<BTreeSet<_>>() {
-            self.field(pair, name, &old, &new)?;
+            self.field(pair, name, &old, &new, is_free_form)?;
         }
         match (old.is_closed(), new.is_closed()) {
             (true, true) => {}
             (false, true) => pair.note(
-                "",
+                Step::Here,
                 Note::new(rules::OBJECT_CLOSED, "Undeclared fields are now refused."),
             ),
             (true, false) => pair.note(
-                "",
+                Step::Here,
                 Note::new(rules::OBJECT_OPENED, "Undeclared fields are now allowed."),
             ),
-            (false, false) => self.descend(pair, "{}", &old.rest, &new.rest)?,
+            (false, false) => self.descend(pair, Step::Values, &old.rest, &new.rest)?,
         }
         let [old_keys, new_keys]: [Parts; 2] = [before, after].map(|one| {
             let stated = one
@@ -120,7 +55,7 @@ impl<'a> Comparison<'a, '_> {
                 .filter_map(|part| part.get("propertyNames"));
             stated.chain([&*ANY_STRING]).collect()
         });
-        self.descend(pair, "{key}", &old_keys, &new_keys)
+        self.descend(pair, Step::Keys, &old_keys, &new_keys)
     }
 
     fn field(
@@ -129,8 +64,9 @@ impl<'a> Comparison<'a, '_> {
         name: &str,
         old: &Fields<'a>,
         new: &Fields<'a>,
+        was_free_form: bool,
     ) -> Bounded {
-        let step = text::step(name);
+        let step = || Step::Field(name.into());
         let is_new = !old.knows(name) && new.declared.contains_key(name);
         let is_gone = !new.knows(name) && old.declared.contains_key(name);
         let change = match (old.required.contains(name), new.required.contains(name)) {
@@ -149,14 +85,55 @@ impl<'a> Comparison<'a, '_> {
         };
         if let Some((rule, message)) = change {
             self.budget.spend(4)?;
-            pair.note(&step, Note::new(rule, message));
+            let schemas = new.declared.get(name).map_or(&[][..], Vec::as_slice);
+            let doubt = match self.direction {
+                Direction::Input => self.input_doubt(rule, schemas, was_free_form)?,
+                Direction::Output => (is_new && old.is_closed()).then(|| {
+                    let message = "This field is new, where undeclared fields were refused.";
+                    Note::new(rules::CLOSED_OUTPUT_GREW, message)
+                }),
+            };
+            pair.note(step(), doubt.unwrap_or_else(|| Note::new(rule, message)));
         }
         // Nothing was promised of an undeclared field, unless the object was a map of typed values.
         let was_unpromised = is_new && (old.rest.is_empty() || old.is_closed());
         if was_unpromised || is_gone {
             return Ok(());
         }
-        self.descend(pair, &step, old.schemas(name), new.schemas(name))
+        self.descend(pair, step(), old.schemas(name), new.schemas(name))
+    }
+
+    /// Whether the old object invited keys of the caller's own. A bare root only takes no arguments.
+    fn is_free_form(&self, object: &Alternative<'a>, fields: &Fields<'a>) -> bool {
+        let invites = |part: &&Value| part.get("additionalProperties").is_some_and(says_nothing);
+        let is_bare =
+            |part: &&Value| part.get("properties").is_none() && !ptr::eq(*part, self.old.root);
+        fields.rest.is_empty()
+            && (object.parts.iter().any(invites) || object.parts.iter().all(is_bare))
+    }
+
+    /// The note for a change to an input field that may not be what its plain rule says.
+    fn input_doubt(
+        &self,
+        rule: &Rule,
+        schemas: &[&'a Value],
+        was_free_form: bool,
+    ) -> Bounded<Option<Note>> {
+        let parts = self.new.flatten(schemas)?;
+        Ok(
+            if [rules::REQUIRED_FIELD_ADDED, rules::BECAME_REQUIRED].contains(&rule) {
+                parts.iter().any(|part| part.get("default").is_some()).then(|| {
+                let message = "The field is now listed as required, but has a default that the server may fill in.";
+                Note::new(rules::REQUIRED_WITH_DEFAULT, message)
+            })
+            } else {
+                let is_typed = !parts.iter().all(|part| says_nothing(part));
+                (rule == rules::FIELD_ADDED && was_free_form && is_typed).then(|| {
+                let message = "This field is new in a free-form object, where callers may have used its key.";
+                Note::new(rules::FREE_KEY_DECLARED, message)
+            })
+            },
+        )
     }
 
     pub(super) fn arrays(
@@ -184,11 +161,11 @@ impl<'a> Comparison<'a, '_> {
                     .collect()
             });
             let step = if index < leading {
-                format!("[{index}]")
+                Step::Item(index)
             } else {
-                "[]".into()
+                Step::Items(index)
             };
-            self.descend(pair, &step, &before, &after)?;
+            self.descend(pair, step, &before, &after)?;
         }
         Ok(())
     }

@@ -7,81 +7,30 @@ use std::{
 
 use serde_json::Value;
 
-use super::{
+use super::condition::Condition;
+use crate::schema::{
     budget::{Bounded, Budget},
-    condition::Condition,
+    kind::Type,
     range::{End, Limit},
     source::{Parts, Source},
 };
-use crate::json;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Type {
-    String,
-    Number,
-    Boolean,
-    Array,
-    Object,
-    Null,
-}
-
-impl Type {
-    pub(super) const ALL: [Self; 6] = [
-        Self::String,
-        Self::Number,
-        Self::Boolean,
-        Self::Array,
-        Self::Object,
-        Self::Null,
-    ];
-
-    pub(super) fn name(self) -> &'static str {
-        ["string", "number", "boolean", "array", "object", "null"][self as usize]
-    }
-
-    fn of(value: &Value) -> Self {
-        match value {
-            Value::String(_) => Self::String,
-            Value::Number(_) => Self::Number,
-            Value::Bool(_) => Self::Boolean,
-            Value::Array(_) => Self::Array,
-            Value::Object(_) => Self::Object,
-            Value::Null => Self::Null,
-        }
-    }
-
-    /// The names in a well-formed `type` keyword.
-    pub(super) fn names(keyword: &Value) -> Option<Vec<&str>> {
-        let names = keyword
-            .as_str()
-            .map(|name| vec![name])
-            .or_else(|| json::strings(keyword))?;
-        let is_known =
-            |name: &&str| *name == "integer" || Self::ALL.iter().any(|kind| kind.name() == *name);
-        (names.len() <= 7 && names.iter().all(is_known)).then_some(names)
-    }
-
-    pub(super) fn is_scalar(self) -> bool {
-        !matches!(self, Self::Array | Self::Object)
-    }
-}
 
 /// The values that `enum` and `const` leave, by their canonical text.
-pub(super) type Values<'a> = BTreeMap<String, &'a Value>;
+pub(crate) type Values<'a> = BTreeMap<String, &'a Value>;
 
 #[derive(Clone)]
-pub(super) struct Alternative<'a> {
-    pub(super) kind: Type,
-    pub(super) integer: bool,
-    pub(super) values: Option<Values<'a>>,
+pub(crate) struct Alternative<'a> {
+    pub(crate) kind: Type,
+    pub(crate) integer: bool,
+    pub(crate) values: Option<Values<'a>>,
     /// Where its limits, patterns, fields and items are read from.
-    pub(super) parts: Parts<'a>,
-    pub(super) conditions: Vec<Rc<Condition<'a>>>,
+    pub(crate) parts: Parts<'a>,
+    pub(crate) conditions: Vec<Rc<Condition<'a>>>,
 }
 
 impl<'a> Alternative<'a> {
     /// One alternative for each type that the parts allow, their unions aside.
-    pub(super) fn all_of(source: &Source<'a>, parts: &[&'a Value]) -> Bounded<Vec<Self>> {
+    pub(crate) fn all_of(source: &Source<'a>, parts: &[&'a Value]) -> Bounded<Vec<Self>> {
         if parts.iter().any(|part| **part == false) {
             return Ok(Vec::new());
         }
@@ -117,7 +66,7 @@ impl<'a> Alternative<'a> {
     }
 
     /// What both accept, if anything. They are of one type.
-    pub(super) fn and(&self, other: &Self, budget: &Budget) -> Bounded<Option<Self>> {
+    pub(crate) fn and(&self, other: &Self, budget: &Budget) -> Bounded<Option<Self>> {
         for one in [self, other] {
             budget.spend(2 + one.parts.len() + one.conditions.len())?;
             one.values
@@ -149,7 +98,7 @@ impl<'a> Alternative<'a> {
         (!values.is_empty()).then(|| self.with_values(values))
     }
 
-    pub(super) fn with_values(mut self, values: Values<'a>) -> Self {
+    pub(crate) fn with_values(mut self, values: Values<'a>) -> Self {
         let is_every_value = matches!(
             (self.kind, values.len()),
             (Type::Null, 1) | (Type::Boolean, 2)
@@ -159,12 +108,12 @@ impl<'a> Alternative<'a> {
         self
     }
 
-    pub(super) fn limit(&self, end: End) -> Option<Limit> {
+    pub(crate) fn limit(&self, end: End) -> Option<Limit> {
         Limit::of(&self.parts, self.kind, end)
     }
 
     /// The values of a keyword that holds for this type, such as `pattern` for a string.
-    pub(super) fn stated(&self, keyword: &str) -> impl Iterator<Item = &'a Value> {
+    pub(crate) fn stated(&self, keyword: &str) -> impl Iterator<Item = &'a Value> {
         let applies = matches!(
             (keyword, self.kind),
             ("pattern" | "format", Type::String)
@@ -177,12 +126,12 @@ impl<'a> Alternative<'a> {
             .filter_map(move |part| part.get(keyword))
     }
 
-    pub(super) fn texts(&self, keyword: &str) -> BTreeSet<&'a str> {
+    pub(crate) fn texts(&self, keyword: &str) -> BTreeSet<&'a str> {
         self.stated(keyword).filter_map(Value::as_str).collect()
     }
 
     /// Whether it is a scalar that only its type, limits and listed values constrain.
-    pub(super) fn is_simple(&self) -> bool {
+    pub(crate) fn is_simple(&self) -> bool {
         let is_stated = |keyword| self.stated(keyword).next().is_some();
         self.kind.is_scalar()
             && self.conditions.is_empty()
@@ -191,7 +140,7 @@ impl<'a> Alternative<'a> {
                 .any(is_stated)
     }
 
-    pub(super) fn type_name(&self) -> &'static str {
+    pub(crate) fn type_name(&self) -> &'static str {
         if self.integer {
             "integer"
         } else {
@@ -204,7 +153,7 @@ fn is_whole(value: &Value) -> bool {
     value.as_f64().is_some_and(|number| number.fract() == 0.0)
 }
 
-pub(super) fn listed_values<'a>(
+pub(crate) fn listed_values<'a>(
     parts: &[&'a Value],
     budget: &Budget,
 ) -> Bounded<Option<Values<'a>>> {

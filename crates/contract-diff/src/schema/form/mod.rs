@@ -1,18 +1,25 @@
 //! The one form that all spellings of a schema come to.
 
-use std::collections::HashSet;
+pub(super) mod alternative;
+pub(super) mod condition;
+pub(super) mod fields;
+pub(super) mod outline;
+pub(super) mod remarks;
+
+use std::{collections::HashSet, rc::Rc};
 
 use serde_json::Value;
 
 use super::{
-    alternative::{Alternative, Type, Values},
     budget::{Bounded, TooComplex},
-    condition::Condition,
+    kind::Type,
     range::End,
-    remarks::Remarks,
     source::Source,
-    variants::Outline,
 };
+use alternative::{Alternative, Values};
+use condition::Condition;
+use outline::Outline;
+use remarks::Remarks;
 
 /// How deep unions may stand directly within unions. A cycle of them ends here too.
 const DEEPEST_UNION: usize = 64;
@@ -35,6 +42,17 @@ impl<'a> Form<'a> {
         Ok(Self {
             alternatives,
             remarks: expansion.remarks,
+        })
+    }
+
+    /// What the parts say beside their unions.
+    pub(super) fn without_unions(source: &Source<'a>, parts: &[&'a Value]) -> Bounded<Self> {
+        let mut remarks = Remarks::default();
+        remarks.gather(source, parts)?;
+        let alternatives = Alternative::all_of(source, parts)?;
+        Ok(Self {
+            alternatives,
+            remarks,
         })
     }
 
@@ -69,7 +87,7 @@ impl<'a> Expansion<'a, '_> {
         for (index, (keyword, variants)) in unions.flatten().enumerate() {
             if index > 0 && all.len() * variants.len() > LARGEST_PRODUCT {
                 self.source.budget.spend(all.len())?;
-                let whole = Condition::union(self.source, keyword, variants)?;
+                let whole = Rc::new(Condition::union(self.source, keyword, variants)?);
                 all.iter_mut()
                     .for_each(|one| one.conditions.push(whole.clone()));
             } else {
@@ -103,7 +121,7 @@ impl<'a> Expansion<'a, '_> {
         for kind in Type::ALL.into_iter().filter(|_| keyword == "oneOf") {
             let of_kind: Vec<_> = all.iter_mut().filter(|(_, one)| one.kind == kind).collect();
             if self.may_overlap(&of_kind)? {
-                let only_one = Condition::union(self.source, keyword, variants)?;
+                let only_one = Rc::new(Condition::overlap(self.source, variants)?);
                 of_kind
                     .into_iter()
                     .for_each(|(_, one)| one.conditions.push(only_one.clone()));

@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use super::{
-    Note,
-    alternative::{Alternative, Values},
-    range::{self, End, Limit},
-};
 use crate::{
     json,
     rules::{self, Direction, Rule},
+    schema::{
+        form::alternative::{Alternative, Values},
+        note::Note,
+        range::{self, End, Limit},
+    },
     text::quote_all,
 };
 
@@ -24,7 +24,7 @@ pub(super) fn compare(
     notes.extend(
         [End::Lower, End::Upper]
             .into_iter()
-            .flat_map(|end| limits(old, new, end)),
+            .flat_map(|end| limits(old, new, end, direction)),
     );
     notes.extend(multiples(old, new));
     notes.extend(uniqueness(old, new));
@@ -34,10 +34,13 @@ pub(super) fn compare(
             .filter_map(|label| label.compare(old, new, direction)),
     );
     notes
+        .into_iter()
+        .map(|note| note.of_type(old.kind))
+        .collect()
 }
 
 pub(super) fn type_note(rule: &'static Rule, old: &str, new: &str) -> Note {
-    Note::new(rule, format!("The type was {old}, and is now {new}."))
+    Note::new(rule, format!("The type was {old}, and is now {new}.")).about("type")
 }
 
 fn integers(old: &Alternative<'_>, new: &Alternative<'_>) -> Option<Note> {
@@ -75,20 +78,36 @@ fn enums(old: &Alternative<'_>, new: &Alternative<'_>) -> Vec<Note> {
     };
     let narrowed = narrowed.map(|message| Note::new(rules::ENUM_NARROWED, message));
     let widened = widened.map(|message| Note::new(rules::ENUM_WIDENED, message));
-    narrowed.into_iter().chain(widened).collect()
+    narrowed
+        .into_iter()
+        .chain(widened)
+        .map(|note| note.about("enum"))
+        .collect()
 }
 
 /// The notes for a bound, given whether it now refuses values of the old and did those of the new.
-fn bound_notes(tightened: bool, loosened: bool, message: impl Fn() -> String) -> Vec<Note> {
+fn bound_notes(
+    keyword: &'static str,
+    tightened: bool,
+    loosened: bool,
+    message: impl Fn() -> String,
+) -> Vec<Note> {
     let outcomes = [
         (tightened, rules::BOUND_TIGHTENED),
         (loosened, rules::BOUND_LOOSENED),
     ];
     let found = outcomes.into_iter().filter(|(holds, _)| *holds);
-    found.map(|(_, rule)| Note::new(rule, message())).collect()
+    found
+        .map(|(_, rule)| Note::new(rule, message()).about(keyword))
+        .collect()
 }
 
-fn limits(old: &Alternative<'_>, new: &Alternative<'_>, end: End) -> Vec<Note> {
+fn limits(
+    old: &Alternative<'_>,
+    new: &Alternative<'_>,
+    end: End,
+    direction: Direction,
+) -> Vec<Note> {
     let (was, is) = (old.limit(end), new.limit(end));
     let cuts = |limit: &Option<Limit>, other: &Alternative, others_limit: &Option<Limit>| {
         let tightness =
@@ -98,8 +117,20 @@ fn limits(old: &Alternative<'_>, new: &Alternative<'_>, end: End) -> Vec<Note> {
             _ => tightness(limit) > tightness(others_limit),
         }
     };
-    bound_notes(cuts(&is, old, &was), cuts(&was, new, &is), || {
-        let keyword = range::keyword(old.kind, end).unwrap_or_default();
+    let (tightened, loosened) = (cuts(&is, old, &was), cuts(&was, new, &is));
+    let is_safe_range = |limit: &Option<Limit>| limit.as_ref().is_some_and(Limit::is_safe_integer);
+    let safe_range = |message| vec![Note::new(rules::SAFE_INTEGER_BOUNDS, message)];
+    match direction {
+        Direction::Input if tightened && was.is_none() && is_safe_range(&is) => {
+            return safe_range("It is now limited to JavaScript's safe integers.");
+        }
+        Direction::Output if loosened && is.is_none() && is_safe_range(&was) => {
+            return safe_range("It is no longer limited to JavaScript's safe integers.");
+        }
+        _ => {}
+    }
+    let keyword = range::keyword(old.kind, end).unwrap_or_default();
+    bound_notes(keyword, tightened, loosened, || {
         let (was, is) = (Limit::describe(was.as_ref()), Limit::describe(is.as_ref()));
         format!("Its `{keyword}` was {was}, and is now {is}.")
     })
@@ -120,7 +151,7 @@ fn multiples(old: &Alternative<'_>, new: &Alternative<'_>) -> Vec<Note> {
             .iter()
             .any(|&this| !others.iter().any(|&other| divides(this, other)))
     };
-    bound_notes(cuts(&is, &was), cuts(&was, &is), || {
+    bound_notes("multipleOf", cuts(&is, &was), cuts(&was, &is), || {
         let [was, is] = [&was, &is].map(|all| match all.as_slice() {
             [] => "absent".into(),
             all => quote_all(all.iter().map(ToString::to_string)),
@@ -131,7 +162,7 @@ fn multiples(old: &Alternative<'_>, new: &Alternative<'_>) -> Vec<Note> {
 
 fn uniqueness(old: &Alternative<'_>, new: &Alternative<'_>) -> Vec<Note> {
     let [was, is] = [old, new].map(|one| one.stated("uniqueItems").any(|unique| *unique == true));
-    bound_notes(is && !was, was && !is, || {
+    bound_notes("uniqueItems", is && !was, was && !is, || {
         format!("Its `uniqueItems` is now {is}.")
     })
 }
@@ -165,10 +196,18 @@ impl Label {
         direction: Direction,
     ) -> Option<Note> {
         let (was, is) = (old.texts(self.keyword), new.texts(self.keyword));
-        // Listed values may well fit the other side's pattern, but we run no patterns.
+        let formats = old.texts("format");
+        let keeps_format = !formats.is_empty() && formats == new.texts("format");
+        // Listed values may well fit the other side's pattern; a witness tells.
         let rule = match (is.is_subset(&was), was.is_subset(&is), direction) {
             (true, true, _) => return None,
             (false, false, _) => self.changed,
+            (false, true, Direction::Input) if keeps_format && was.is_empty() => {
+                rules::PATTERN_BESIDE_FORMAT
+            }
+            (true, false, Direction::Output) if keeps_format && is.is_empty() => {
+                rules::PATTERN_BESIDE_FORMAT
+            }
             (false, true, Direction::Input) if old.values.is_some() => self.changed,
             (true, false, Direction::Output) if new.values.is_some() => self.changed,
             (false, true, _) => self.added,
@@ -181,9 +220,12 @@ impl Label {
                 quote_all(all)
             }
         });
-        Some(Note::new(
-            rule,
-            format!("Its `{}` was {was}, and is now {is}.", self.keyword),
-        ))
+        Some(
+            Note::new(
+                rule,
+                format!("Its `{}` was {was}, and is now {is}.", self.keyword),
+            )
+            .about(self.keyword),
+        )
     }
 }

@@ -1,94 +1,17 @@
 //! Finds the variants of two unions that could stand for each other.
 
-use std::collections::BTreeMap;
-
-use super::{
-    Note,
-    alternative::{Alternative, Type, Values, listed_values},
-    budget::Bounded,
-    compare::Comparison,
-    containers::Fields,
-    graph::{Link, Pair, Variant},
-    source::Source,
-};
+use super::pairs::Comparison;
 use crate::{
     rules::{self, Direction},
-    text::{quote, quote_all, shorten},
+    schema::{
+        budget::Bounded,
+        form::{alternative::Alternative, outline::Outline},
+        graph::{Link, Pair, Variant},
+        note::Note,
+        source::Source,
+    },
+    text::{quote, quote_all},
 };
-
-/// What tells an object variant from the others. Empty for any other type.
-#[derive(Default)]
-pub(super) struct Outline<'a> {
-    fields: Fields<'a>,
-    /// The fields that list their values.
-    tags: BTreeMap<&'a str, Values<'a>>,
-}
-
-impl<'a> Outline<'a> {
-    pub(super) fn of(source: &Source<'a>, alternative: &Alternative<'a>) -> Bounded<Self> {
-        if alternative.kind != Type::Object {
-            return Ok(Self::default());
-        }
-        let fields = Fields::of(&alternative.parts, source.budget)?;
-        let mut tags = BTreeMap::new();
-        for (&name, schemas) in &fields.declared {
-            let values = listed_values(&source.flatten(schemas)?, source.budget)?;
-            // A field that can have no value would set a variant apart even from itself.
-            tags.extend(
-                values
-                    .filter(|values| !values.is_empty())
-                    .map(|values| (name, values)),
-            );
-        }
-        Ok(Self { fields, tags })
-    }
-
-    /// The steps that holding it against another outline takes.
-    pub(super) fn cost(&self) -> usize {
-        let values: usize = self.tags.values().map(Values::len).sum();
-        1 + (values + self.fields.declared.len() + self.fields.required.len()) / 8
-    }
-
-    /// The tags on which the two can never agree.
-    fn clashes(&self, other: &Self) -> impl Iterator<Item = &'a str> {
-        let clash = |(name, values): &(&&str, &Values)| {
-            other
-                .tags
-                .get(*name)
-                .is_some_and(|others| values.keys().all(|text| !others.contains_key(text)))
-        };
-        self.tags.iter().filter(clash).map(|(name, _)| *name)
-    }
-
-    /// Whether no value can match both.
-    pub(super) fn excludes(&self, other: &Self) -> bool {
-        let (this, that) = (&self.fields, &other.fields);
-        let refuses = |closed: &Fields, other: &Fields| {
-            closed.is_closed()
-                && other
-                    .required
-                    .iter()
-                    .any(|name| !closed.declared.contains_key(name))
-        };
-        self.clashes(other)
-            .any(|tag| this.required.contains(tag) || that.required.contains(tag))
-            || refuses(this, that)
-            || refuses(that, this)
-    }
-
-    fn has_fields_of(&self, other: &Self) -> bool {
-        self.fields.declared.keys().eq(other.fields.declared.keys())
-    }
-
-    /// A constant that sets it apart from a neighbour, as `kind=cat`.
-    fn label(&self, neighbour: &Self) -> Option<String> {
-        let tag = self
-            .clashes(neighbour)
-            .find(|tag| self.tags[tag].len() == 1)?;
-        let value = self.tags[tag].keys().next()?;
-        Some(shorten(&format!("{tag}={}", value.trim_matches('"'))))
-    }
-}
 
 /// The variants of one type in one version of a union.
 struct Side<'a, 'f> {
@@ -118,7 +41,7 @@ impl<'a, 'f> Side<'a, 'f> {
             let label = neighbours().find_map(|neighbour| outline.label(neighbour));
             let names = &outline.fields.declared;
             let which = match (&label, &one.values) {
-                (Some(label), _) => format!("The variant {}", quote(label)),
+                (Some(label), _) => format!("The variant {}", quote(&label.to_string())),
                 (_, Some(values)) => format!("The variant for {}", quote_all(values.keys())),
                 _ if !names.is_empty() => {
                     format!("The variant with the fields {}", quote_all(names.keys()))
@@ -126,9 +49,9 @@ impl<'a, 'f> Side<'a, 'f> {
                 _ => format!("A variant of type {}", one.type_name()),
             };
             Variant {
-                step: label.map(|label| format!("({label})")).unwrap_or_default(),
+                tag: label,
                 candidates: Vec::new(),
-                alone: Note::new(rule, format!("{which} is {verdict}.")),
+                alone: Note::new(rule, format!("{which} is {verdict}.")).of_type(one.kind),
             }
         };
         self.outlines

@@ -1,0 +1,93 @@
+//! JSON that may still be text. As a tree, it takes some twenty times the memory.
+
+use std::{borrow::Cow, collections::BTreeMap};
+
+use serde_json::{Value, value::RawValue};
+
+use crate::{Error, json};
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Json<'a> {
+    Value(&'a Value),
+    Text(&'a RawValue),
+}
+
+pub(super) type Members<'a> = BTreeMap<String, Json<'a>>;
+
+impl<'a> Json<'a> {
+    pub(super) fn is_array(self) -> bool {
+        match self {
+            Self::Value(value) => value.is_array(),
+            Self::Text(text) => text.get().starts_with('['),
+        }
+    }
+
+    pub(super) fn is_object(self) -> bool {
+        match self {
+            Self::Value(value) => value.is_object(),
+            Self::Text(text) => text.get().starts_with('{'),
+        }
+    }
+
+    pub(super) fn items(self) -> Option<Vec<Self>> {
+        match self {
+            Self::Value(value) => Some(value.as_array()?.iter().map(Self::Value).collect()),
+            Self::Text(text) => {
+                let items: Vec<_> = serde_json::from_str(text.get()).ok()?;
+                Some(items.into_iter().map(Self::Text).collect())
+            }
+        }
+    }
+
+    pub(super) fn members(self) -> Option<Members<'a>> {
+        match self {
+            Self::Value(value) => {
+                let members = value.as_object()?.iter();
+                Some(
+                    members
+                        .map(|(key, value)| (key.clone(), Self::Value(value)))
+                        .collect(),
+                )
+            }
+            Self::Text(text) => {
+                let members: BTreeMap<String, _> = serde_json::from_str(text.get()).ok()?;
+                Some(
+                    members
+                        .into_iter()
+                        .map(|(key, text)| (key, Self::Text(text)))
+                        .collect(),
+                )
+            }
+        }
+    }
+
+    /// Text has only had its syntax checked, so it can yet be too deep, or hold half a character.
+    pub(super) fn value(self) -> Result<Cow<'a, Value>, serde_json::Error> {
+        match self {
+            Self::Value(value) => Ok(Cow::Borrowed(value)),
+            Self::Text(text) => serde_json::from_str(text.get()).map(Cow::Owned),
+        }
+    }
+
+    pub(super) fn is_written_as(self, other: Json<'_>) -> bool {
+        match (self, other) {
+            (Self::Value(own), Json::Value(other)) => own == other,
+            (Self::Text(own), Json::Text(other)) => own.get() == other.get(),
+            _ => false,
+        }
+    }
+
+    pub(super) fn offset_in(self, whole: &str) -> Option<usize> {
+        match self {
+            Self::Value(_) => None,
+            Self::Text(text) => Some(text.get().as_ptr().addr() - whole.as_ptr().addr()),
+        }
+    }
+}
+
+pub(super) fn check_depth(value: &Value) -> Result<(), Error> {
+    if json::is_deeper_than(value, json::MAX_DEPTH) {
+        return Err(Error::TooDeep);
+    }
+    Ok(())
+}

@@ -1,0 +1,130 @@
+//! A report for people: lines under headings, and a summary.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::Format;
+use crate::{IgnoreEntry, text};
+
+/// From this many on, lines that say the same are folded into one.
+pub(super) const MANY: usize = 3;
+
+/// One finding, or several that say the same.
+pub(super) struct Line<'r> {
+    pub(super) rule: &'static str,
+    /// The first tool that it is about.
+    pub(super) tool: &'r str,
+    pub(super) text: String,
+    /// A witness, or both texts.
+    pub(super) details: Vec<String>,
+}
+
+pub(super) struct Page {
+    format: Format,
+    body: String,
+}
+
+impl Page {
+    pub(super) fn new(format: Format) -> Self {
+        let body = String::new();
+        Self { format, body }
+    }
+
+    pub(super) fn findings(&mut self, heading: &str, lines: Vec<Line<'_>>) {
+        let indent = if self.format == Format::Markdown {
+            "\n  - "
+        } else {
+            "\n    "
+        };
+        let whole = |line: Line<'_>| {
+            line.details
+                .iter()
+                .fold(line.text, |text, detail| text + indent + detail)
+        };
+        self.section(heading, lines.into_iter().map(whole));
+    }
+
+    /// Adds the lines, if any, under a heading.
+    pub(super) fn section(&mut self, heading: &str, lines: impl Iterator<Item = String>) {
+        let mut lines = lines.peekable();
+        if lines.peek().is_none() {
+            return;
+        }
+        self.body += &match self.format {
+            Format::Markdown => format!("### {heading}\n\n"),
+            _ => format!("{heading}:\n"),
+        };
+        // A bullet also keeps a name from starting a line, where CI runners look for commands.
+        self.body.extend(lines.map(|line| format!("- {line}\n")));
+        self.body.push('\n');
+    }
+
+    pub(super) fn ignored<'r>(
+        &mut self,
+        noun: &str,
+        reasons: impl Iterator<Item = &'r str>,
+        unused: &[IgnoreEntry],
+    ) {
+        let format = self.format;
+        let mut counts = BTreeMap::<_, usize>::new();
+        reasons.for_each(|reason| *counts.entry(reason).or_default() += 1);
+        let line =
+            |(reason, count)| format!("{}: {}", counted(count, noun), foreign(format, reason));
+        self.section("Ignored", counts.into_iter().map(line));
+        let unused = unused
+            .iter()
+            .map(|entry| foreign(format, &entry.to_string()));
+        self.section("Ignore entries that match nothing", unused);
+    }
+
+    pub(super) fn finish(self, summary: &str) -> String {
+        match self.format {
+            Format::Markdown => format!(
+                "{}\n",
+                format!("**{summary}.**\n\n{}", self.body).trim_end()
+            ),
+            _ => self.body + summary + ".\n",
+        }
+    }
+}
+
+pub(super) fn place(format: Format, tool: &str, path: &str) -> String {
+    match (tool, path) {
+        ("", only) | (only, "") => foreign(format, only),
+        _ => format!("{} {}", foreign(format, tool), foreign(format, path)),
+    }
+}
+
+/// Many places, by their number and the first few.
+pub(super) fn places(format: Format, all: &[(&str, &str)]) -> String {
+    let tools: BTreeSet<_> = all.iter().map(|(tool, _)| tool).collect();
+    let first: Vec<_> = all
+        .iter()
+        .take(MANY)
+        .map(|(tool, path)| place(format, tool, path))
+        .collect();
+    let rest = if all.len() > MANY { ", …" } else { "" };
+    format!(
+        "{} in {} ({}{rest})",
+        counted(all.len(), "place"),
+        counted(tools.len(), "tool"),
+        first.join(", ")
+    )
+}
+
+pub(super) fn foreign(format: Format, words: &str) -> String {
+    match format {
+        Format::Markdown => text::code(words),
+        _ => text::inert(words),
+    }
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn to_json(report: &impl Serialize) -> String {
+    let json = serde_json::to_string_pretty(report).expect("a report has only strings for keys");
+    text::visible_json(json) + "\n"
+}

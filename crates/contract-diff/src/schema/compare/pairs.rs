@@ -1,0 +1,76 @@
+//! The pairs of subschemas that have met, each of which is compared once.
+
+use std::{collections::HashMap, ptr};
+
+use serde_json::Value;
+
+use crate::{
+    rules::Direction,
+    schema::{
+        budget::{Bounded, Budget},
+        graph::{Link, Pair, PairId},
+        source::{Parts, Source, are_identical},
+        step::Step,
+    },
+};
+
+pub(super) const STEPS_PER_PAIR: usize = 8;
+
+pub(super) struct Comparison<'a, 's> {
+    pub(super) old: &'s Source<'a>,
+    pub(super) new: &'s Source<'a>,
+    pub(super) direction: Direction,
+    pub(super) budget: &'a Budget,
+    pub(super) pairs: Vec<Pair>,
+    known: HashMap<[Vec<*const Value>; 2], PairId>,
+    /// The pairs that are not yet compared, with their old and new parts.
+    pub(super) pending: Vec<(PairId, [Parts<'a>; 2])>,
+}
+
+impl<'a, 's> Comparison<'a, 's> {
+    pub(super) fn new(old: &'s Source<'a>, new: &'s Source<'a>, direction: Direction) -> Self {
+        Self {
+            old,
+            new,
+            direction,
+            budget: old.budget,
+            pairs: Vec::new(),
+            known: HashMap::new(),
+            pending: Vec::new(),
+        }
+    }
+
+    pub(super) fn add(&mut self, pair: Pair) -> Bounded<PairId> {
+        self.budget.spend(STEPS_PER_PAIR)?;
+        self.pairs.push(pair);
+        Ok(self.pairs.len() - 1)
+    }
+
+    pub(super) fn pair_for(&mut self, old: &[&'a Value], new: &[&'a Value]) -> Bounded<PairId> {
+        let (old, new) = (self.old.flatten(old)?, self.new.flatten(new)?);
+        let key = [&old, &new].map(|parts| parts.iter().map(|&part| ptr::from_ref(part)).collect());
+        if let Some(&id) = self.known.get(&key) {
+            return Ok(id);
+        }
+        let id = self.add(Pair::default())?;
+        self.known.insert(key, id);
+        self.pending.push((id, [old, new]));
+        Ok(id)
+    }
+
+    /// Has two subschemas compared, as a part of `pair` that `step` leads to.
+    pub(super) fn descend(
+        &mut self,
+        pair: &mut Pair,
+        step: Step,
+        old: &[&'a Value],
+        new: &[&'a Value],
+    ) -> Bounded {
+        let same_dialect = self.old.is_draft_07_or_older == self.new.is_draft_07_or_older;
+        let skip = (same_dialect || old.is_empty()) && are_identical(old, new, self.budget)?;
+        if !skip {
+            pair.links.push(Link::Child(step, self.pair_for(old, new)?));
+        }
+        Ok(())
+    }
+}
