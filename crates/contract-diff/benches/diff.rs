@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use contract_diff::{Contract, Format, diff};
+use contract_diff::{Contract, Format, Severity, diff};
 use serde_json::{Value, json};
 
 const RUNS: usize = 9;
@@ -22,7 +22,10 @@ fn main() {
     let time = measure(&old, &new.to_string(), 1);
     println!("our schema document, one change: {time:.1?} (target: 50 ms)");
 
-    for (what, every) in [("one changed", usize::MAX), ("all changed", 1)] {
+    for (what, every, target) in [
+        ("one changed", usize::MAX, "300 ms"),
+        ("all changed", 1, "3 s"),
+    ] {
         let [few, many] = [1_000, 10_000].map(|count| {
             let new = tools(count, |n| if n % every == 0 { 50 } else { 100 });
             measure(&tools(count, |_| 100), &new, count.div_ceil(every))
@@ -30,23 +33,25 @@ fn main() {
         let growth = many.as_secs_f64() / few.as_secs_f64();
         println!("1,000 tools, {what}: {few:.1?}");
         println!(
-            "10,000 tools, {what}: {many:.1?} (target: 1 s), {growth:.1} times as long (target: 12)"
+            "10,000 tools, {what}: {many:.1?} (target: {target}), {growth:.1} times as long (target: 12)"
         );
     }
 }
 
-/// The median time to parse both texts, compare them and write the report.
+/// The median time to parse both texts, compare them, prove each break and write the report.
 fn measure(old: &str, new: &str, changes: usize) -> Duration {
     let mut times = [(); RUNS].map(|()| {
         let start = Instant::now();
-        let [old, new]: [Value; 2] = [old, new].map(|text| serde_json::from_str(text).unwrap());
-        let report = diff(
-            &Contract::read(&old).unwrap(),
-            &Contract::read(&new).unwrap(),
-        )
-        .unwrap();
+        let [old, new] = [old, new].map(|text| Contract::parse(text).unwrap());
+        let report = diff(&old, &new).unwrap();
         black_box(report.render(Format::Text));
         assert_eq!(report.changes.len(), changes);
+        assert!(
+            report
+                .changes
+                .iter()
+                .all(|it| it.witness.is_some() || it.severity < Severity::Breaking)
+        );
         start.elapsed()
     });
     times.sort_unstable();

@@ -11,6 +11,7 @@ mod shapes;
 mod spelling;
 
 use std::{
+    borrow::Cow,
     collections::{BTreeSet, HashMap, HashSet},
     fmt,
 };
@@ -19,6 +20,7 @@ use serde_json::Value;
 
 use crate::{Error, json};
 pub(crate) use entry::{Entry, Listed, Role};
+use facts::Facts;
 use lazy::{Json, check_depth};
 
 /// The formats that a contract comes in.
@@ -153,6 +155,29 @@ impl<'a> Contract<'a> {
             lines.entry(label).or_insert(line);
         }
         lines
+    }
+
+    /// The names of the tools, in the contract's order.
+    pub fn tool_names(&self) -> impl Iterator<Item = &str> {
+        self.tools().map(|tool| &*tool.name)
+    }
+
+    /// The JSON Schema of the arguments of the first tool of this name, if it has one.
+    pub fn input_schema(&self, tool: &str) -> Option<Value> {
+        let tool = self.tools().find(|it| *it.name == *tool)?.load();
+        Facts::of(&tool).input.map(Cow::into_owned)
+    }
+
+    /// As [`Contract::input_schema`], for the tool's output.
+    pub fn output_schema(&self, tool: &str) -> Option<Value> {
+        let tool = self.tools().find(|it| *it.name == *tool)?.load();
+        Facts::of(&tool).output.map(Cow::into_owned)
+    }
+
+    pub(crate) fn tools(&self) -> impl Iterator<Item = &Listed<'a>> {
+        self.entries
+            .iter()
+            .filter(|entry| matches!(entry.role, Role::Tool | Role::Action))
     }
 
     pub(crate) fn is_incomplete(&self) -> bool {

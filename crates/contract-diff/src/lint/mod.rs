@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 use crate::{
     Contract, Kind, Level, Lint, Problem, ToolSize,
-    contract::{Entry, Listed, Role, facts::Facts},
+    contract::{Entry, Role, facts::Facts},
     text::{join, quote},
 };
 use log::Log;
@@ -31,8 +31,7 @@ pub fn lint_for(contract: &Contract<'_>, clients: &[Client]) -> Lint {
     log.prose("instructions", &contract.document["instructions"]);
     let mut sizes = Vec::new();
     let mut names = HashSet::new();
-    let is_tool = |entry: &&Listed| matches!(entry.role, Role::Tool | Role::Action);
-    for listed in contract.entries.iter().filter(is_tool) {
+    for listed in contract.tools() {
         log.tool = listed.label();
         if !names.insert(&listed.name) {
             log.add(
