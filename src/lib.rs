@@ -1,5 +1,6 @@
 //! What an AI agent may call on an admin surface, with what, and under which flag, scope and
-//! capability: as immutable registries, and as the JSON documents made from them.
+//! capability: as immutable registries, and as the JSON documents made from them. An [`Api`] does
+//! the same for a contract of your own.
 //!
 //! This crate does no I/O, reads no environment and enforces nothing. It says what an operation
 //! requires; the host decides.
@@ -21,12 +22,13 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Serve discovery, schema, context and the plugin manifest | [`Contract`] |
+//! | Declare a contract of your own | [`api`] |
+//! | Serve the built-in discovery, schema, context and the plugin manifest | [`Contract`] |
 //! | Find an operation and its payload types | [`registry`] |
 //! | Read a typed input from a request, or make the request | [`tool`] |
 //! | List operations as MCP tools | [`Contract::tools`], [`registry::pulse`] |
 //! | Look a description up, or translate it | [`Catalogue`] |
-//! | Declare actions of your own | [`descriptor`], [`Contract::extended`] |
+//! | Add actions to the built-in contract | [`descriptor`], [`Contract::extended`] |
 
 #![forbid(
     unsafe_code,
@@ -35,14 +37,16 @@
     clippy::disallowed_types
 )]
 
+pub mod api;
 pub mod descriptor;
 pub mod document;
 pub mod i18n;
 pub mod registry;
 pub mod tool;
 
+pub use api::Api;
 pub use descriptor::Operation;
 pub use document::Contract;
 pub use i18n::Catalogue;
-/// The version whose `JsonSchema` an [`Operation`] needs.
+/// The version whose `JsonSchema` an operation's types need.
 pub use schemars;

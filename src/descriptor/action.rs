@@ -6,7 +6,9 @@ use serde_json::Value;
 
 use super::{
     Access, Domain, Listing, Route, RouteSource,
-    schema::{LazySchema, schema_of},
+    definition::Definition,
+    null,
+    schema::{LazySchema, as_read, as_written},
 };
 
 /// Ties an action's input type to its output type and its descriptor, so that the compiler holds
@@ -46,6 +48,9 @@ pub struct Action {
     /// Where its records are defined.
     pub schema_source: Option<SchemaSource>,
     pub(crate) has_note: bool,
+    pub(crate) is_idempotent: bool,
+    /// Gives a definition this action's input and output.
+    pub(crate) with_payloads: fn(Definition) -> Definition,
     pub(crate) of_its_input: fn() -> &'static Action,
     input: LazySchema,
     output: LazySchema,
@@ -133,8 +138,12 @@ impl Action {
             schema_source: None,
             has_note: false,
             of_its_input: T::action,
-            input: LazySchema::new(schema_of::<T>),
-            output: LazySchema::new(schema_of::<T::Output>),
+            is_idempotent: false,
+            with_payloads: |definition| definition.taking::<T>().returning::<T::Output>(),
+            input: LazySchema::new(|| null::without_redundant::<T>(as_read::<T>())),
+            output: LazySchema::new(|| {
+                null::without_redundant::<T::Output>(as_written::<T::Output>())
+            }),
         }
     }
 
@@ -149,6 +158,13 @@ impl Action {
     #[must_use]
     pub const fn with_note(mut self) -> Self {
         self.has_note = true;
+        self
+    }
+
+    /// Says that to repeat a call changes nothing more.
+    #[must_use]
+    pub const fn idempotent(mut self) -> Self {
+        self.is_idempotent = true;
         self
     }
 
@@ -172,7 +188,8 @@ impl Action {
         self
     }
 
-    /// The input's JSON Schema (draft 2020-12), with the bounds for a host's validator.
+    /// The input's JSON Schema (draft 2020-12), with the bounds for a host's validator. An optional
+    /// field offers `null` only where that may mean more than its absence.
     pub fn input_schema(&self) -> &Value {
         self.input.get()
     }

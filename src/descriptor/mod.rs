@@ -5,11 +5,15 @@ mod access;
 mod action;
 mod annotations;
 mod constant;
+pub(crate) mod definition;
 mod domain;
+pub(crate) mod null;
 pub(crate) mod payload;
+mod probe;
 mod route;
 pub(crate) mod schema;
 mod secret;
+mod shape;
 mod timestamp;
 mod whitelist;
 
@@ -24,8 +28,10 @@ pub use timestamp::Timestamp;
 
 pub(crate) use action::operation;
 pub(crate) use constant::{constant, constant_schema, expect_constant};
+pub(crate) use definition::Facts;
 pub(crate) use domain::OlderKeys;
 pub(crate) use route::{USUAL_TIME_LIMIT, placeholders};
+pub(crate) use shape::{Kinds, Shape};
 pub(crate) use whitelist::whitelist;
 
 /// What a registry's module declares its operations and payloads with.

@@ -11,6 +11,7 @@ macro_rules_attribute::attribute_alias! {
         #[derive(::serde::Serialize, ::serde::Deserialize, ::schemars::JsonSchema)]
         #[builder(on(String, into), on(Secret, into))]
         #[serde(rename_all = "camelCase")]
+        #[schemars(transform = crate::descriptor::null::never)]
         #[non_exhaustive];
 
     // A payload that refuses them: every input, and what the contract closes.

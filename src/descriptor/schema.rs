@@ -1,6 +1,9 @@
 //! JSON Schemas of payload types.
 
+use std::borrow::Cow;
+
 use once_cell::sync::OnceCell;
+use percent_encoding::percent_decode_str;
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde_json::{Map, Value, json};
 
@@ -22,30 +25,39 @@ impl LazySchema {
     pub(crate) fn get(&self) -> &Value {
         self.made.get_or_init(|| {
             let mut schema = (self.make)();
-            // Our bytes must not change when a host turns on serde_json's `preserve_order`.
             schema.sort_all_objects();
             schema
         })
     }
 }
 
-/// The draft 2020-12 schema of `T`, without schemars' Rust-isms.
-pub(crate) fn schema_of<T: JsonSchema>() -> Value {
-    let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(tidy));
-    let generator = settings.into_generator();
-    generator.into_root_schema_for::<T>().to_value()
+/// The draft 2020-12 schema of what serde reads as a `T`, without schemars' Rust-isms.
+pub(crate) fn as_read<T: JsonSchema>() -> Value {
+    generate::<T>(SchemaSettings::draft2020_12().for_deserialize())
+}
+
+/// The same, of what serde writes.
+pub(crate) fn as_written<T: JsonSchema>() -> Value {
+    generate::<T>(SchemaSettings::draft2020_12().for_serialize())
+}
+
+fn generate<T: JsonSchema>(settings: SchemaSettings) -> Value {
+    let generator = (settings.with_transform(RecursiveTransform(tidy))).into_generator();
+    let mut schema = generator.into_root_schema_for::<T>().to_value();
+    // Our bytes must not change when a host turns on serde_json's `preserve_order`.
+    schema.sort_all_objects();
+    schema
 }
 
 fn tidy(schema: &mut Schema) {
     let Some(node) = schema.as_object_mut() else {
         return;
     };
-    drop_null(node);
     join_documented_variants(node);
-    if matches!(type_of(node), Some("integer" | "number")) {
+    if has_type(node, "integer") || has_type(node, "number") {
         node.remove("format");
     }
-    if type_of(node) == Some("object") {
+    if has_type(node, "object") {
         node.entry("properties").or_insert(json!({}));
     }
     if let Some(Value::String(text)) = node.get_mut("description") {
@@ -53,26 +65,9 @@ fn tidy(schema: &mut Schema) {
     }
 }
 
-/// An `Option` is an absent field, never a `null`.
-fn drop_null(node: &mut Map<String, Value>) {
-    if let Some(Value::Array(types)) = node.get_mut("type") {
-        types.retain(|name| name != "null");
-        if let [only] = types.as_slice() {
-            node["type"] = only.clone();
-        }
-    }
-    if let Some(Value::Array(values)) = node.get_mut("enum") {
-        values.retain(|value| !value.is_null());
-    }
-    if let Some([Value::Object(some), none]) = list(node, "anyOf")
-        && none["type"] == "null"
-    {
-        let some = some.clone();
-        node.remove("anyOf");
-        for (keyword, value) in some {
-            node.entry(keyword).or_insert(value);
-        }
-    }
+fn has_type(node: &Map<String, Value>, name: &str) -> bool {
+    type_of(node) == Some(name)
+        || list(node, "type").is_some_and(|all| all.iter().any(|it| it == name))
 }
 
 /// schemars writes an enum with doc comments as a `oneOf` of constants.
@@ -102,5 +97,28 @@ pub(crate) fn list<'a>(node: &'a Map<String, Value>, keyword: &str) -> Option<&'
 
 /// What `node` refers to within `root`, if it is a local `$ref`.
 pub(crate) fn referent<'a>(node: &Value, root: &'a Value) -> Option<&'a Value> {
-    root.pointer(node["$ref"].as_str()?.strip_prefix('#')?)
+    root.pointer(&pointer_of(node)?)
+}
+
+/// The JSON Pointer in `node`'s `$ref`, if that is local.
+pub(crate) fn pointer_of(node: &Value) -> Option<Cow<'_, str>> {
+    let fragment = node["$ref"].as_str()?.strip_prefix('#')?;
+    percent_decode_str(fragment).decode_utf8().ok()
+}
+
+pub(crate) fn requires(node: &Value, name: &str) -> bool {
+    let mut required = node["required"].as_array().into_iter().flatten();
+    required.any(|listed| listed == name)
+}
+
+/// Calls `visit` on each node that has a `$ref`, the innermost first.
+pub(crate) fn each_reference(node: &mut Value, visit: &mut impl FnMut(&mut Value)) {
+    match node {
+        Value::Array(all) => all.iter_mut().for_each(|it| each_reference(it, visit)),
+        Value::Object(all) => all.values_mut().for_each(|it| each_reference(it, visit)),
+        _ => return,
+    }
+    if node["$ref"].is_string() {
+        visit(node);
+    }
 }

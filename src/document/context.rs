@@ -4,14 +4,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{
-    Contract, ModelResolution, Surface, context_text::EmptyFamily, contract::ActionEntry,
-    summary::RestatedAccess,
-};
+use super::{Contract, ModelResolution, Surface, summary::RestatedAccess};
 use crate::{
+    api::prebuilt::to_json,
     descriptor::{Action, Domain, Flag, OlderKeys},
     i18n::Catalogue,
-    registry::surface,
+    registry::{DOMAINS, surface},
 };
 
 /// Who is calling, where, and what is on offer.
@@ -43,6 +41,7 @@ struct McpActionFamily(Map<String, Value>);
 
 /// The administrator for whom an agent acts.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[schemars(transform = crate::descriptor::null::never)]
 #[non_exhaustive]
 pub struct AuthenticatedUser {
     /// The user's id.
@@ -164,16 +163,12 @@ impl Contract {
         user: &'a AuthenticatedUser,
         rollout: &'a Rollout,
     ) -> Context<'a> {
-        let family = |(family, entries): (&EmptyFamily, Vec<&ActionEntry>)| ActionFamily {
-            actions: entries.iter().map(|entry| entry.action.name).collect(),
-            ..family.value.clone()
-        };
         Context {
             contract_version: surface::CONTRACT_VERSION,
             authenticated_user: user,
             surface,
             rollout,
-            action_families: self.families().into_iter().map(family).collect(),
+            action_families: self.families(),
             extension_rules: ExtensionRules::new(&self.catalogue),
             model_resolution: ModelResolution::new(
                 self.model_tools().map(|tool| tool.name).collect(),
@@ -182,17 +177,28 @@ impl Contract {
         }
     }
 
+    /// [`Self::context`] as JSON text.
+    pub fn context_json(
+        &self,
+        surface: &Surface,
+        user: &AuthenticatedUser,
+        rollout: &Rollout,
+    ) -> String {
+        to_json(&self.context(surface, user, rollout))
+    }
+
     /// The built-in families and then a host's own, each with its listed actions.
-    pub(super) fn families(&self) -> Vec<(&EmptyFamily, Vec<&ActionEntry>)> {
-        let built_in = self.fixed_context.built_in_families.iter();
-        let mut families: Vec<_> = built_in.map(|family| (family, Vec::new())).collect();
-        for entry in self.actions.iter() {
-            let domain = entry.action.domain.name;
-            match families.iter_mut().find(|it| it.0.value.domain == domain) {
-                Some((_, entries)) if !entries.is_empty() => entries.push(entry),
+    fn families(&self) -> Vec<ActionFamily> {
+        let mut families: Vec<_> = DOMAINS.iter().map(|it| ActionFamily::new(it)).collect();
+        for action in self.actions() {
+            match families
+                .iter_mut()
+                .find(|it| it.domain == action.domain.name)
+            {
+                Some(family) if !family.actions.is_empty() => family.actions.push(action.name),
                 // A family states the access of its actions only when it lists one.
-                Some(unused) => *unused = (&entry.family, vec![entry]),
-                None => families.push((&entry.family, vec![entry])),
+                Some(unused) => *unused = ActionFamily::of(action),
+                None => families.push(ActionFamily::of(action)),
             }
         }
         families
@@ -200,7 +206,7 @@ impl Contract {
 }
 
 impl ActionFamily {
-    pub(super) fn new(domain: &Domain) -> Self {
+    fn new(domain: &Domain) -> Self {
         Self {
             domain: domain.name,
             rollout_flag: domain.rollout_flag,
@@ -209,12 +215,13 @@ impl ActionFamily {
         }
     }
 
-    pub(super) fn of(action: &Action) -> Self {
+    fn of(action: &Action) -> Self {
         let keys = action.domain.older_keys;
         // Such a family's actions all have one access, which the family states too.
         let is_restated = keys == OlderKeys::CapabilityAndOauthScopes;
         Self {
             restated: is_restated.then(|| RestatedAccess::new(keys, action.access)),
+            actions: vec![action.name],
             ..Self::new(action.domain)
         }
     }

@@ -4,14 +4,9 @@ use std::sync::Arc;
 
 use once_cell::sync::{Lazy, OnceCell};
 
-use super::{
-    ActionFamily, ActionSchema, ActionSummary, ModelResourceSummary, ModelToolSchema,
-    ModelToolSummary,
-    context_text::{EmptyFamily, FixedContext},
-    listed::Listed,
-    prebuilt::{Prebuilt, to_json},
-};
+use super::{ActionSchema, ActionSummary, ModelResourceSummary, ModelToolSchema, ModelToolSummary};
 use crate::{
+    api::{Api, Fault, listed::Listed, prebuilt::Prebuilt},
     descriptor::{Action, Listing},
     i18n::{Catalogue, Drift, LanguageIdentifier},
     registry::{
@@ -40,7 +35,8 @@ pub struct Contract {
     pub(super) actions: Listed<ActionEntry>,
     pub(super) model_tools: Listed<ModelToolEntry>,
     pub(super) model_resources: Listed<ModelResourceEntry>,
-    pub(super) fixed_context: Arc<FixedContext>,
+    /// Every operation, listed or not, with what an `Api` would refuse in them.
+    pub(super) api: Arc<OnceCell<(Api, Vec<Fault>)>>,
     pub(super) ready: ReadyJson,
 }
 
@@ -53,8 +49,6 @@ pub(super) struct ReadyJson {
 #[derive(Debug)]
 pub(super) struct ActionEntry {
     pub(super) action: &'static Action,
-    pub(super) name_json: String,
-    pub(super) family: EmptyFamily,
     pub(super) summary: Prebuilt<ActionSummary>,
     pub(super) schema: OnceCell<Prebuilt<ActionSchema>>,
 }
@@ -62,7 +56,6 @@ pub(super) struct ActionEntry {
 #[derive(Debug)]
 pub(super) struct ModelToolEntry {
     pub(super) tool: &'static ModelTool,
-    pub(super) name_json: String,
     pub(super) summary: Prebuilt<ModelToolSummary>,
     pub(super) schema: OnceCell<Prebuilt<ModelToolSchema>>,
 }
@@ -70,7 +63,6 @@ pub(super) struct ModelToolEntry {
 #[derive(Debug)]
 pub(super) struct ModelResourceEntry {
     pub(super) resource: &'static ModelResource,
-    pub(super) uri_json: String,
     pub(super) summary: Prebuilt<ModelResourceSummary>,
 }
 
@@ -100,27 +92,23 @@ impl Contract {
     ) -> Self {
         let entry = |action| ActionEntry {
             action,
-            name_json: to_json(action.name),
-            family: EmptyFamily::new(ActionFamily::of(action)),
             summary: Prebuilt::new(ActionSummary::new(action, &catalogue)),
             schema: OnceCell::new(),
         };
         let tool_entry = |tool| ModelToolEntry {
             tool,
-            name_json: to_json(tool.name),
             summary: Prebuilt::new(ModelToolSummary::new(tool, &catalogue)),
             schema: OnceCell::new(),
         };
         let resource_entry = |resource| ModelResourceEntry {
             resource,
-            uri_json: to_json(resource.uri_template),
             summary: Prebuilt::new(ModelResourceSummary::new(resource, &catalogue)),
         };
         Self {
             actions: actions.map(entry).collect(),
             model_tools: tools.map(tool_entry).collect(),
             model_resources: resources.map(resource_entry).collect(),
-            fixed_context: Arc::new(FixedContext::new(&catalogue)),
+            api: Arc::default(),
             catalogue: Arc::new(catalogue),
             ready: ReadyJson::default(),
         }
@@ -133,7 +121,7 @@ impl Contract {
     pub fn narrowed(&self, mut shown: impl FnMut(Listing) -> bool) -> Self {
         Self {
             catalogue: self.catalogue.clone(),
-            fixed_context: self.fixed_context.clone(),
+            api: self.api.clone(),
             actions: self.actions.narrowed(|entry| shown(entry.action.listing())),
             model_tools: self
                 .model_tools

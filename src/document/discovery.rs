@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use super::{
-    ActionSummary, Contract, ModelResourceSummary, ModelToolSummary,
-    prebuilt::{Prebuilt, array, object, to_json},
-};
-use crate::registry::{
-    models,
-    surface::{CONTRACT_VERSION, SOURCE_OF_TRUTH},
+use super::{ActionSummary, Contract, ModelResourceSummary, ModelToolSummary};
+use crate::{
+    api::prebuilt::{Prebuilt, array, object, to_json},
+    registry::{
+        models,
+        surface::{CONTRACT_VERSION, SOURCE_OF_TRUTH},
+    },
 };
 
 /// What may be called, without the fields.

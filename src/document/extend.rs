@@ -2,7 +2,8 @@
 
 use super::Contract;
 use crate::{
-    descriptor::Action,
+    api::unbound_placeholder,
+    descriptor::{Action, Shape},
     i18n::{Catalogue, Drift},
     registry::texts::action_texts,
 };
@@ -55,17 +56,5 @@ fn contradiction(action: &Action) -> Option<String> {
     if !std::ptr::eq(owner, action) {
         return Some(format!("its input type belongs to {}", owner.name));
     }
-    action
-        .route
-        .path_parameters()
-        .find_map(|(placeholder, input)| {
-            let segment = format!("{{{placeholder}}}");
-            if !action.route.path.split('/').any(|one| one == segment) {
-                return Some(format!("{segment} is not a whole segment of its path"));
-            }
-            let declared = action.input_schema()["properties"].get(input);
-            declared
-                .is_none()
-                .then(|| format!("no input fills {segment}"))
-        })
+    unbound_placeholder(action.route, &Shape::of(action.input_schema()))
 }

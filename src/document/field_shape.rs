@@ -6,7 +6,13 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_with_macros::skip_serializing_none;
 
-use crate::descriptor::schema::referent;
+use crate::descriptor::{
+    Shape,
+    schema::{referent, requires},
+};
+
+/// The type of a field that can hold several, or `null`. Nothing more is said of it.
+const ANY: &str = "any";
 
 /// The keywords that mean the same in both formats.
 const CONSTRAINTS: [&str; 10] = [
@@ -32,7 +38,7 @@ pub type Fields = BTreeMap<String, FieldShape>;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct FieldShape {
-    /// A JSON type, or `discriminated-union`.
+    /// A JSON type, `discriminated-union`, or `any` for a host's own field that has several.
     #[serde(rename = "type")]
     pub kind: String,
     /// What the field means, in en-GB.
@@ -61,7 +67,10 @@ pub(super) fn fields_of(root: &Value) -> Fields {
         root,
         entered: Vec::new(),
     };
-    let mut fields = reader.shape(root).properties.unwrap_or_default();
+    let shape = reader.shape(root);
+    let of_variants = shape.one_of.as_deref().map(merged_fields);
+    let mut fields = of_variants.unwrap_or_default();
+    fields.extend(shape.properties.unwrap_or_default());
     lift_element_enums(&mut fields);
     fields
 }
@@ -75,23 +84,24 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn shape(&mut self, node: &'a Value) -> FieldShape {
         let mut shape = self.inherited(node);
-        if let Some(kind) = node["type"].as_str() {
-            kind.clone_into(&mut shape.kind);
-        }
         if let Some(text) = node["description"].as_str() {
             shape.description = Some(text.to_owned());
         }
+        match Shape::at(self.root, node).kinds().names()[..] {
+            [_] if shape.one_of.is_some() => {}
+            [only] => only.clone_into(&mut shape.kind),
+            _ => return shape.into_any(),
+        }
         shape.add_constraints(node);
         if let Some(properties) = node["properties"].as_object() {
-            let required = node["required"].as_array().map_or(&[][..], Vec::as_slice);
             let fields = shape.properties.get_or_insert_default();
             for (name, property) in properties {
                 let mut field = self.shape(property);
-                field.required = required.iter().any(|listed| listed == name);
+                field.required = requires(node, name);
                 fields.insert(name.clone(), field);
             }
         }
-        if let Some(element) = node.get("items") {
+        if let (Some(element), None) = (node.get("items"), node.get("prefixItems")) {
             let items = self.shape(element);
             shape.item_type = Some(self.type_name(element, &items));
             shape.items = Some(Box::new(items));
@@ -112,7 +122,6 @@ impl<'a> Reader<'a> {
                 shape
             }
             _ => FieldShape {
-                kind: "object".into(),
                 required: true,
                 ..FieldShape::default()
             },
@@ -122,7 +131,7 @@ impl<'a> Reader<'a> {
     /// The Rust type's name, without the number that schemars adds to a second generic instance.
     fn type_name(&self, element: &Value, shape: &FieldShape) -> String {
         let name = (element["$ref"].as_str()).and_then(|path| path.strip_prefix("#/$defs/"));
-        let Some(name) = name.filter(|_| shape.kind != "string") else {
+        let Some(name) = name.filter(|_| shape.kind != "string" && shape.kind != ANY) else {
             return shape.kind.clone();
         };
         let first = name.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -170,7 +179,28 @@ impl FieldShape {
         fields.entry(tag).and_modify(|field| {
             field.constraints = BTreeMap::from([("enum", values.into())]);
         });
-        self.properties = Some(fields);
+        self.properties.get_or_insert_default().extend(fields);
+    }
+
+    fn into_any(self) -> Self {
+        Self {
+            kind: ANY.into(),
+            description: self.description,
+            required: self.required,
+            ..Self::default()
+        }
+    }
+
+    /// Keeps only what is true of `other` too.
+    fn widen_to(&mut self, other: &Self) {
+        let parts = |it: &Self| (it.properties.clone(), it.items.clone(), it.one_of.clone());
+        if self.kind != other.kind || parts(self) != parts(other) {
+            let kind =
+                (self.kind == other.kind && self.one_of.is_none()).then(|| other.kind.clone());
+            *self = std::mem::take(self).into_any();
+            self.kind = kind.unwrap_or(ANY.into());
+        }
+        (self.constraints).retain(|keyword, value| other.constraints.get(keyword) == Some(value));
     }
 
     fn is_closed(&self) -> bool {
@@ -197,6 +227,9 @@ fn merged_fields(variants: &[FieldShape]) -> Fields {
     for (name, field) in &mut fields {
         let requires = |one: &FieldShape| one.field(name).is_some_and(|field| field.required);
         field.required = variants.iter().all(requires);
+        for other in variants.iter().filter_map(|one| one.field(name)) {
+            field.widen_to(other);
+        }
     }
     fields
 }

@@ -1,12 +1,7 @@
 //! One contract for each language that a host speaks.
 
-use fluent_langneg::{NegotiationStrategy, negotiate_languages};
-
 use super::Contract;
-use crate::i18n::{Drift, LanguageIdentifier};
-
-/// More than any real client lists, and a bound on what a header can cost.
-const MAX_REQUESTED: usize = 32;
+use crate::i18n::{Drift, LanguageIdentifier, negotiate};
 
 /// A contract in several languages.
 ///
@@ -22,8 +17,8 @@ const MAX_REQUESTED: usize = 32;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Languages {
-    default: Contract,
-    translations: Vec<Contract>,
+    /// The default comes first.
+    contracts: Vec<Contract>,
 }
 
 impl Languages {
@@ -37,45 +32,28 @@ impl Languages {
         translations: impl IntoIterator<Item = (LanguageIdentifier, &'a str)>,
     ) -> Result<Self, Drift> {
         let mut sources = Vec::from_iter(translations);
-        sources.sort_by_cached_key(|(locale, _)| locale.to_string().matches('-').count());
-        let mut translations: Vec<Contract> = Vec::new();
+        sources.sort_by_key(|(locale, _)| negotiate::narrowness(locale));
+        let contracts = vec![default.clone()];
+        let mut languages = Self { contracts };
         for (locale, ftl) in sources {
-            let covers = |wider: &&Contract| wider.catalogue.locale().matches(&locale, true, false);
-            let base = translations.iter().rfind(covers).unwrap_or(default);
-            translations.push(base.translated(locale, ftl)?);
+            let base = negotiate::wider(&locale, &languages.locales()).unwrap_or(0);
+            let translated = languages.contracts[base].translated(locale, ftl)?;
+            languages.contracts.push(translated);
         }
-        Ok(Self {
-            default: default.clone(),
-            translations,
-        })
+        Ok(languages)
     }
 
     /// The contract that best fits an `Accept-Language` value, or a single tag; else the default.
     pub fn negotiate(&self, accept_language: &str) -> &Contract {
-        // A later source for a locale builds on an earlier one, so it comes first here.
-        let all = || self.translations.iter().rev().chain([&self.default]);
-        let available: Vec<_> = all().map(|one| one.catalogue.locale()).collect();
-        let requested = by_preference(accept_language);
-        let fits = negotiate_languages(&requested, &available, None, NegotiationStrategy::Matching);
-        let best = all().find(|one| fits.first() == Some(&&one.catalogue.locale()));
-        best.unwrap_or(&self.default)
+        &self.contracts[negotiate::best(accept_language, &self.locales()).unwrap_or(0)]
     }
-}
 
-/// fluent-langneg's own parser ignores the weights.
-fn by_preference(accept_language: &str) -> Vec<LanguageIdentifier> {
-    let weighted = |range: &str| {
-        let (tag, weight) = range.split_once(';').unwrap_or((range, "q=1"));
-        let weight: f32 = weight
-            .trim()
-            .strip_prefix(['q', 'Q'])?
-            .strip_prefix('=')?
-            .parse()
-            .ok()?;
-        (weight > 0.0).then_some((tag.trim().parse().ok()?, weight))
-    };
-    let ranges = accept_language.split(',').take(MAX_REQUESTED);
-    let mut ranges: Vec<_> = ranges.filter_map(weighted).collect();
-    ranges.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-    ranges.into_iter().map(|(tag, _)| tag).collect()
+    /// The contract in each language, the default first.
+    pub fn iter(&self) -> impl Iterator<Item = &Contract> {
+        self.contracts.iter()
+    }
+
+    fn locales(&self) -> Vec<&LanguageIdentifier> {
+        self.iter().map(|it| it.catalogue.locale()).collect()
+    }
 }

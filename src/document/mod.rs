@@ -1,21 +1,18 @@
 //! The published documents, projected from the registries. Start at [`Contract`].
 
+mod api;
 mod constants;
 mod context;
-mod context_text;
 mod contract;
 mod discovery;
 mod extend;
 mod field_shape;
 mod languages;
-mod listed;
 mod models;
 mod plugin_manifest;
-mod prebuilt;
 mod schema;
 mod summary;
 mod surface;
-mod tools;
 
 pub use constants::constants;
 pub use context::*;
@@ -25,10 +22,11 @@ pub use extend::ExtendError;
 pub use field_shape::{FieldShape, Fields};
 pub use languages::Languages;
 pub use models::{
-    ModelResolution, ModelResourceSummary, ModelRollout, ModelToolMeta, ModelToolSchema,
-    ModelToolSummary, RpcExecution, SecurityScheme,
+    ModelResolution, ModelResourceSummary, ModelToolSchema, ModelToolSummary, RpcExecution,
 };
 pub use plugin_manifest::{PluginAuth, PluginManifest};
 pub use schema::{ActionSchema, SchemaDocument, VerificationSummary};
 pub use summary::{ActionSummary, Description, Execution, PrivacySummary};
 pub use surface::Surface;
+
+pub use crate::registry::models::meta::{ModelRollout, ModelToolMeta, SecurityScheme};

@@ -10,10 +10,10 @@ use super::{
     ModelToolSchema,
     contract::{ActionEntry, ModelToolEntry},
     field_shape::fields_of,
-    prebuilt::{Prebuilt, array, object, to_json},
 };
 use crate::{
-    descriptor::{Method, schema::schema_of},
+    api::prebuilt::{Prebuilt, array, object, to_json},
+    descriptor::{Method, schema::as_read},
     i18n::Catalogue,
     registry::{
         models,
@@ -22,7 +22,7 @@ use crate::{
 };
 
 static CONTEXT_SHAPE: Lazy<Prebuilt<Fields>> =
-    Lazy::new(|| Prebuilt::new(fields_of(&schema_of::<Context<'_>>())));
+    Lazy::new(|| Prebuilt::new(fields_of(&as_read::<Context<'_>>())));
 
 /// What may be called, with every field.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -132,7 +132,10 @@ impl Contract {
                 ("sourceOfTruth", &to_json(SOURCE_OF_TRUTH)),
                 ("actions", &object(self.action_schemas(|one| &*one.json))),
                 ("contextShape", &CONTEXT_SHAPE.json),
-                ("extensionRules", &self.fixed_context.rules_json),
+                (
+                    "extensionRules",
+                    &to_json(&ExtensionRules::new(&self.catalogue)),
+                ),
                 ("modelTools", &object(self.tool_schemas(|one| &*one.json))),
                 (
                     "modelResources",

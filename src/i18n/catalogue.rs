@@ -4,13 +4,15 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use unic_langid::LanguageIdentifier;
 
-use super::{Drift, Finding, ftl::Messages};
+use super::{Drift, Finding, ftl::Messages, negotiate};
 
-/// What a registry says in words: its keys, and their en-GB Fluent source.
+/// What a registry says in words: its keys, and their Fluent source in the base language.
 #[derive(Default)]
 pub(crate) struct Texts<'a> {
     pub(crate) source: &'a str,
     pub(crate) keys: Vec<String>,
+    /// Keys that the source may leave out, each with the text that then stands.
+    pub(crate) optional: Vec<(String, String)>,
     /// Keys whose text the registry holds too, with that text.
     pub(crate) canonical: Vec<(String, &'a str)>,
 }
@@ -31,25 +33,32 @@ pub(crate) struct Texts<'a> {
 #[derive(Debug, Clone)]
 pub struct Catalogue {
     locale: LanguageIdentifier,
+    base_locale: LanguageIdentifier,
     texts: BTreeMap<Arc<str>, Text>,
     gaps: Vec<Finding>,
 }
 
 #[derive(Debug, Clone)]
 struct Text {
-    en_gb: Arc<str>,
+    base: Arc<str>,
     local: Arc<str>,
+    is_translated: bool,
+    is_optional: bool,
 }
 
 impl Catalogue {
     /// An en-GB catalogue in which keys and messages agree exactly.
     pub(crate) fn of<'a>(all: impl IntoIterator<Item = Texts<'a>>) -> Result<Self, Drift> {
-        let empty = Self {
-            locale: en_gb(),
+        Self::empty(en_gb()).extended(all)
+    }
+
+    pub(crate) fn empty(base_locale: LanguageIdentifier) -> Self {
+        Self {
+            locale: base_locale.clone(),
+            base_locale,
             texts: BTreeMap::new(),
             gaps: Vec::new(),
-        };
-        empty.extended(all)
+        }
     }
 
     pub(crate) fn extended<'a>(
@@ -60,22 +69,28 @@ impl Catalogue {
         Drift::unless_empty(findings).map(|()| self)
     }
 
-    fn add(&mut self, wanted: Texts<'_>) -> Vec<Finding> {
-        let Messages { mut texts, errors } = Messages::read(&en_gb(), wanted.source);
-        let mut findings = errors;
+    pub(crate) fn add(&mut self, wanted: Texts<'_>) -> Vec<Finding> {
+        let messages = Messages::read(&self.base_locale, wanted.source);
+        let (mut texts, mut findings) = (messages.texts, messages.errors);
+        if messages.is_cut_short {
+            return findings;
+        }
         for (key, canonical) in wanted.canonical {
             if texts.get(&key).is_some_and(|text| text != canonical) {
                 findings.push(Finding::NotCanonical(key));
             }
         }
         for key in wanted.keys {
-            match texts.remove(&key).map(Arc::<str>::from) {
+            match texts.remove(&key) {
                 _ if self.texts.contains_key(&*key) => findings.push(Finding::DuplicateKey(key)),
                 None => findings.push(Finding::MissingMessage(key)),
-                Some(en_gb) => {
-                    let local = en_gb.clone();
-                    self.texts.insert(key.into(), Text { en_gb, local });
-                }
+                Some(text) => _ = self.texts.insert(key.into(), Text::new(text, false)),
+            }
+        }
+        for (key, default) in wanted.optional {
+            let text = texts.remove(&key).unwrap_or(default);
+            if !text.is_empty() {
+                (self.texts.entry(key.into())).or_insert(Text::new(text, true));
             }
         }
         findings.extend(texts.into_keys().map(Finding::UnknownKey));
@@ -83,23 +98,30 @@ impl Catalogue {
     }
 
     /// This catalogue in another language. What `ftl` lacks keeps the text that it has here, so
-    /// `fr-CA` can build on `fr`; [`Self::gaps`] lists it.
+    /// `fr-CA` can build on `fr`; [`Self::gaps`] lists what is then still not French.
     ///
     /// # Errors
-    /// On a Fluent error, a source over 1 MiB, a text over 16 KiB, or a message that opens over
-    /// 100 brackets.
+    /// On a Fluent error, or a source past a limit: 1 MiB in all, 16 KiB for a text, and 100
+    /// brackets in a message, among others.
     pub fn translated(&self, locale: LanguageIdentifier, ftl: &str) -> Result<Self, Drift> {
-        let Messages { mut texts, errors } = Messages::read(&locale, ftl);
+        let Messages {
+            mut texts, errors, ..
+        } = Messages::read(&locale, ftl);
         Drift::unless_empty(errors)?;
+        let builds_on_this = negotiate::wider(&locale, &[&self.locale]).is_some();
         let mut translation = Self {
             locale,
+            base_locale: self.base_locale.clone(),
             texts: self.texts.clone(),
             gaps: Vec::new(),
         };
         for (key, text) in &mut translation.texts {
-            match texts.remove(&**key) {
-                Some(local) => text.local = local.into(),
-                None => (translation.gaps).push(Finding::MissingMessage(key.to_string())),
+            text.is_translated &= builds_on_this;
+            if let Some(local) = texts.remove(&**key) {
+                (text.local, text.is_translated) = (local.into(), true);
+            }
+            if !text.is_translated {
+                (translation.gaps).push(Finding::MissingMessage(key.to_string()));
             }
         }
         (translation.gaps).extend(texts.into_keys().map(Finding::UnknownKey));
@@ -121,9 +143,32 @@ impl Catalogue {
         self.texts.iter().map(|(key, text)| (&**key, &*text.local))
     }
 
-    /// The keys that a translation's source lacks, and its messages that match no key.
+    /// The keys that a translation leaves in another language, and its messages that match no key.
     pub fn gaps(&self) -> &[Finding] {
         &self.gaps
+    }
+
+    /// Whether a source may leave this key out: a tool's title, which is otherwise made from its
+    /// name, or a phrase that we add to a description.
+    pub fn is_optional(&self, key: &str) -> bool {
+        self.texts.get(key).is_some_and(|text| text.is_optional)
+    }
+
+    /// The text for a key, if a translation gave it.
+    pub(crate) fn translation(&self, key: &str) -> Option<&str> {
+        let text = self.texts.get(key).filter(|text| text.is_translated)?;
+        Some(&text.local)
+    }
+
+    /// This catalogue, with each text that `other` has translated.
+    pub(crate) fn overlaid(mut self, other: &Self) -> Self {
+        self.locale = other.locale.clone();
+        for (key, text) in &mut self.texts {
+            if let Some(local) = other.translation(key) {
+                (text.local, text.is_translated) = (local.into(), true);
+            }
+        }
+        self
     }
 
     /// The text for a key that the drift check has vouched for.
@@ -131,13 +176,25 @@ impl Catalogue {
         self.texts[key].local.to_string()
     }
 
-    /// The same, in en-GB.
+    /// The same, in the base language.
     pub(crate) fn default_text(&self, key: &str) -> String {
-        self.texts[key].en_gb.to_string()
+        self.texts[key].base.to_string()
     }
 }
 
-fn en_gb() -> LanguageIdentifier {
+impl Text {
+    fn new(text: String, is_optional: bool) -> Self {
+        let base = Arc::<str>::from(text);
+        Self {
+            local: base.clone(),
+            base,
+            is_translated: false,
+            is_optional,
+        }
+    }
+}
+
+pub(super) fn en_gb() -> LanguageIdentifier {
     "en-GB".parse().expect("a well-formed language tag")
 }
 
@@ -153,6 +210,7 @@ mod tests {
                 .iter()
                 .map(|&(k, text)| (k.into(), text))
                 .collect(),
+            ..Texts::default()
         };
         Catalogue::of([texts]).unwrap_err().findings().to_vec()
     }

@@ -7,9 +7,13 @@ mod catalogue;
 mod drift;
 mod ftl;
 pub(crate) mod key;
+mod limits;
+pub(crate) mod negotiate;
+pub(crate) mod phrases;
 
 pub use catalogue::Catalogue;
 pub use drift::{Drift, Finding};
 pub use unic_langid::LanguageIdentifier;
 
 pub(crate) use catalogue::Texts;
+pub(crate) use phrases::Phrases;

@@ -11,6 +11,7 @@
 pub mod analytics;
 pub mod assets;
 pub mod capabilities;
+pub(crate) mod definition;
 pub mod feature_flags;
 pub mod feedback;
 mod grants;

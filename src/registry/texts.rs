@@ -7,7 +7,7 @@ use once_cell::sync::Lazy;
 use super::{ACTION_SETS, surface};
 use crate::{
     descriptor::{Action, Privacy, Verification},
-    i18n::{Catalogue, Drift, Texts, key},
+    i18n::{Catalogue, Drift, Texts, key, phrases},
 };
 
 impl Catalogue {
@@ -46,9 +46,11 @@ pub(crate) fn action_texts<'a>(
     shared.retain(|key| !known(key));
     let descriptions = actions.iter().map(|action| action.description_key());
     let notes = actions.iter().filter_map(|action| action.note_key());
+    let title = |it: &&Action| (key::of("action", it.name, "title"), phrases::title(it.name));
     Texts {
         source,
         keys: descriptions.chain(notes).chain(shared).collect(),
+        optional: actions.iter().map(title).collect(),
         ..Texts::default()
     }
 }

@@ -1,74 +1,51 @@
-//! Reads values by their schema: a query holds only text, and MCP clients send numbers, booleans,
-//! lists and objects as text too.
+//! Reads values by their schema, as clients and models send them.
 
+use chrono::NaiveDate;
 use serde_json::{Number, Value};
 
-use crate::descriptor::schema::referent;
+use super::ArgumentError;
+use crate::descriptor::{Kinds, Shape, Timestamp};
 
 /// The largest magnitude below which every whole `f64` is an exact integer.
 const EXACT_FLOATS: f64 = (1u64 << 53) as f64;
 
-/// A place in an input schema.
-#[derive(Clone, Copy)]
-pub(super) struct Shape<'a> {
-    node: &'a Value,
-    root: &'a Value,
+/// Gives `value` its declared type where its text spells one, since MCP clients send numbers,
+/// booleans, lists and objects as text. Anything else stays as it is, for the receiver to refuse.
+pub(super) fn coerce(shape: &Shape<'_>, value: &mut Value) {
+    let kinds = shape.kinds();
+    if !kinds.meets(Kinds::STRING)
+        && let Some(spelt) = value.as_str().and_then(|text| spelt_as(kinds, text))
+    {
+        *value = spelt;
+    }
+    match value {
+        Value::Number(number) if kinds & Kinds::NUMBER == Kinds::INTEGER => make_whole(number),
+        Value::Array(elements) => {
+            if let Some(shape) = shape.element() {
+                elements.iter_mut().for_each(|each| coerce(&shape, each));
+            }
+        }
+        Value::Object(fields) => fields.retain(|name, field| {
+            let Some(member) = shape.member(name) else {
+                return true;
+            };
+            coerce(&member, field);
+            !is_absent(field, name, shape)
+        }),
+        _ => {}
+    }
 }
 
-impl<'a> Shape<'a> {
-    pub(super) fn of(root: &'a Value) -> Self {
-        Self { node: root, root }
-    }
+/// A `null` that an optional field does not offer can only mean that it is not given.
+fn is_absent(field: &Value, name: &str, parent: &Shape<'_>) -> bool {
+    let refuses_null = |declared: Shape<'_>| !declared.kinds().meets(Kinds::NULL);
+    field.is_null() && parent.property(name).is_some_and(refuses_null) && !parent.requires(name)
+}
 
-    fn at(self, node: &'a Value) -> Self {
-        let node = referent(node, self.root).unwrap_or(node);
-        Self { node, ..self }
-    }
-
-    /// This node, and the variants of a union.
-    fn alternatives(self) -> impl Iterator<Item = &'a Value> {
-        let variants = self.node["oneOf"].as_array().into_iter().flatten();
-        std::iter::once(self.node).chain(variants.map(move |variant| self.at(variant).node))
-    }
-
-    pub(super) fn kind(self) -> Option<&'a str> {
-        self.alternatives().find_map(|node| node["type"].as_str())
-    }
-
-    pub(super) fn property(self, name: &str) -> Option<Self> {
-        let mut all = self.alternatives();
-        let node = all.find_map(|node| node["properties"].get(name))?;
-        Some(self.at(node))
-    }
-
-    pub(super) fn properties(self) -> impl Iterator<Item = (&'a str, Self)> {
-        let all = self.node["properties"].as_object().into_iter().flatten();
-        all.map(move |(name, node)| (name.as_str(), self.at(node)))
-    }
-
-    /// Gives `value` its declared type where its text spells one. Anything else stays as it is,
-    /// for the receiver to refuse.
-    pub(super) fn coerce(self, value: &mut Value) {
-        let kind = self.kind();
-        if let Some(spelt) = value.as_str().and_then(|text| spelt_as(kind?, text)) {
-            *value = spelt;
-        }
-        match value {
-            Value::Number(number) if kind == Some("integer") => make_whole(number),
-            Value::Array(elements) => {
-                let shape = self.at(&self.node["items"]);
-                elements.iter_mut().for_each(|each| shape.coerce(each));
-            }
-            Value::Object(fields) => {
-                for (name, field) in fields {
-                    if let Some(shape) = self.property(name) {
-                        shape.coerce(field);
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
+/// The value of one of `kinds` that `text` spells as JSON.
+pub(super) fn spelt_as(kinds: Kinds, text: &str) -> Option<Value> {
+    let spelt = serde_json::from_str(text).ok();
+    spelt.filter(|value| Kinds::of(value).meets(kinds))
 }
 
 /// `24.0` becomes `24`.
@@ -79,13 +56,85 @@ pub(super) fn make_whole(number: &mut Number) {
     }
 }
 
-fn spelt_as(kind: &str, text: &str) -> Option<Value> {
-    let is_kind = match kind {
-        "integer" | "number" => Value::is_number,
-        "boolean" => Value::is_boolean,
-        "array" => Value::is_array,
-        "object" => Value::is_object,
-        _ => return None,
-    };
-    serde_json::from_str(text).ok().filter(is_kind)
+/// Mends what a model is known to write in a coerced value: `""` for a field that it has no use
+/// for, and a number or a boolean for text. `path` leads to `value`.
+pub(super) fn mend(shape: &Shape<'_>, value: &mut Value, path: &str) -> Result<(), ArgumentError> {
+    let below = |step: &str| [path, step].join(if path.is_empty() { "" } else { "." });
+    let wants_text = shape.kinds().without(Kinds::NULL) == Kinds::STRING;
+    match value {
+        // A larger number may have lost digits on its way here.
+        Value::Number(number) if wants_text && is_exact(number) => {
+            make_whole(number);
+            *value = number.to_string().into();
+        }
+        Value::Bool(is_on) if wants_text => {
+            let digit = Value::from(u8::from(*is_on).to_string());
+            let is_choice = choices(shape).any(|choice| *choice == digit);
+            *value = if is_choice {
+                digit
+            } else {
+                is_on.to_string().into()
+            };
+        }
+        Value::Array(elements) => {
+            if let Some(shape) = shape.element() {
+                for (at, element) in elements.iter_mut().enumerate() {
+                    mend(&shape, element, &below(&at.to_string()))?;
+                }
+            }
+        }
+        Value::Object(fields) => {
+            fields.retain(|name, field| {
+                shape
+                    .property(name)
+                    .is_none_or(|it| !says_nothing(&it, field))
+            });
+            for (name, field) in fields {
+                if let Some(shape) = shape.member(name) {
+                    mend(&shape, field, &below(name))?;
+                }
+            }
+        }
+        _ => {}
+    }
+    match value.as_str().and_then(|text| date_fault(shape, text)) {
+        Some(problem) if wants_text => Err(ArgumentError::new(path, problem)),
+        _ => Ok(()),
+    }
+}
+
+fn is_exact(number: &Number) -> bool {
+    number.as_f64().is_some_and(|it| it.abs() < EXACT_FLOATS)
+}
+
+/// `""` where that is no value, and `false` for a switch whose only value is `"1"`.
+fn says_nothing(shape: &Shape<'_>, value: &Value) -> bool {
+    let is_switch = || choices(shape).eq([&Value::from("1")]);
+    match value {
+        Value::Bool(false) => is_switch(),
+        Value::String(text) if text.is_empty() => {
+            let is_no_choice = choices(shape).next().is_some() && choices(shape).all(|it| it != "");
+            !shape.kinds().meets(Kinds::STRING) || is_no_choice || date_fault(shape, "").is_some()
+        }
+        _ => false,
+    }
+}
+
+/// The values that a place lists; none, if it takes others too.
+fn choices<'a>(shape: &Shape<'a>) -> impl Iterator<Item = &'a Value> + use<'a> {
+    let lists = shape.nodes.iter().map(|node| node["enum"].as_array());
+    let lists: Option<Vec<_>> = lists.collect();
+    lists.into_iter().flatten().flatten()
+}
+
+fn date_fault(shape: &Shape<'_>, text: &str) -> Option<String> {
+    let is = |format: &str| shape.nodes.iter().all(|node| node["format"] == format);
+    if is("date-time") {
+        return text
+            .parse::<Timestamp>()
+            .err()
+            .map(|error| error.to_string());
+    }
+    let is_date = || text.len() == "2026-08-31".len() && text.parse::<NaiveDate>().is_ok();
+    (is("date") && !is_date()).then(|| "expected a date such as 2026-08-31".into())
 }

@@ -1,13 +1,13 @@
-//! Where Pulse and the admin contract differ on how arguments travel.
+//! Where Pulse differs from other servers on how arguments travel.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
 use serde_json::{Map, Value};
 
 use super::{
-    ArgumentError,
-    coerce::{Shape, make_whole},
+    ArgumentError, Convention,
+    coerce::{coerce, make_whole},
 };
-use crate::descriptor::Method;
+use crate::descriptor::Shape;
 
 /// What must be escaped for text to stay text anywhere in a URL.
 pub(crate) const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
@@ -16,30 +16,13 @@ pub(crate) const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'~');
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Convention {
-    Admin,
-    Pulse,
-}
-
 impl Convention {
-    pub(crate) fn has_body(self, method: Method) -> bool {
-        match self {
-            Self::Admin => method != Method::Get,
-            Self::Pulse => !matches!(method, Method::Get | Method::Delete),
-        }
-    }
-
     pub(super) fn escaped_in_path(self) -> &'static AsciiSet {
         const BUT_COLONS: &AsciiSet = &RESERVED.remove(b':');
         match self {
-            Self::Admin => BUT_COLONS,
+            Self::Standard => BUT_COLONS,
             Self::Pulse => RESERVED,
         }
-    }
-
-    pub(super) fn flattens_objects(self) -> bool {
-        self == Self::Admin
     }
 
     /// Takes out what is meant for an adapter alone.
@@ -55,7 +38,7 @@ impl Convention {
         arguments: Map<String, Value>,
         schema: &Value,
     ) -> Result<Value, ArgumentError> {
-        if self == Self::Admin {
+        if self == Self::Standard {
             return Ok(arguments.into());
         }
         let mut body = unwrap_body(arguments, schema)?;
@@ -71,7 +54,7 @@ fn unwrap_body(mut siblings: Map<String, Value>, schema: &Value) -> Result<Value
     if let Some(Ok(spelt)) = body.as_str().map(serde_json::from_str) {
         body = Value::Object(spelt);
     }
-    Shape::of(schema).coerce(&mut body);
+    coerce(&Shape::of(schema), &mut body);
     match body {
         Value::Null => {}
         Value::Object(fields) => {

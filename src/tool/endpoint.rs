@@ -4,8 +4,12 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::{ArgumentError, Convention, RequestParts, request::climbs};
-use crate::descriptor::Method;
+use super::{
+    ArgumentError, Convention, RequestParts,
+    coerce::{coerce, mend},
+    request::climbs,
+};
+use crate::descriptor::{Method, Shape};
 
 /// A tool's route, which stays below any base URL whatever its arguments.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -57,8 +61,11 @@ impl Endpoint {
     pub(super) fn request(
         &self,
         schema: &Value,
-        arguments: Value,
+        mut arguments: Value,
     ) -> Result<RequestParts, ArgumentError> {
+        let shape = Shape::of(schema);
+        coerce(&shape, &mut arguments);
+        mend(&shape, &mut arguments, "")?;
         let bindings = self.bindings.iter().map(|(a, b)| (a.as_str(), b.as_str()));
         let Self {
             convention,

@@ -1,9 +1,13 @@
 //! From a request to a typed input.
 
-use serde_json::{Map, Value, json, map::Entry};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 
-use super::{ArgumentError, coerce::Shape};
-use crate::descriptor::{Method, Operation};
+use super::{ArgumentError, Convention, coerce::coerce, query};
+use crate::descriptor::{
+    Operation, Route, Shape,
+    definition::{Binding, Definition},
+};
 
 /// Reads an action's input from the decoded path parameters (by placeholder), the decoded query
 /// pairs and the body of a request to its route.
@@ -27,25 +31,70 @@ pub fn read_input<T: Operation, Text: AsRef<str>>(
     query: &[(Text, Text)],
     body: &[u8],
 ) -> Result<T, ArgumentError> {
-    let route = T::action().route;
-    let shape = Shape::of(T::action().input_schema());
-    let mut fields = body_fields(body)?;
-    if let (Method::Get, Some(name)) = (route.method, fields.keys().next()) {
-        return Err(ArgumentError::new(name, "belongs in the query"));
+    let action = T::action();
+    let shape = Shape::of(action.input_schema());
+    let parts = (path_parameters, query, body);
+    typed(gather(action.route, Convention::Standard, &shape, parts)?)
+}
+
+impl Definition {
+    /// The input, as one object, from the decoded path parameters (by placeholder), the decoded
+    /// query pairs and the body of a request to its route. A resource's placeholders are path
+    /// parameters too. Nothing is checked against [the schema](Self::input_schema) yet.
+    ///
+    /// # Errors
+    /// When an input is given twice with different values or in the wrong part of the request, a
+    /// query has an unknown name, or the body is no JSON object.
+    pub fn read_request<Text: AsRef<str>>(
+        &self,
+        path_parameters: &[(Text, Text)],
+        query: &[(Text, Text)],
+        body: &[u8],
+    ) -> Result<Value, ArgumentError> {
+        let route = match self.binding {
+            Binding::Route(route) => route,
+            Binding::Resource { uri_template, .. } => Route::get(uri_template),
+            Binding::Mcp => Route::post(""),
+        };
+        let parts = (path_parameters, query, body);
+        gather(route, self.convention, &Shape::of(&self.lean_input), parts)
     }
-    for (name, value) in query {
-        if route.method != Method::Get {
+
+    /// The input, from a tool call's arguments: text that spells a value of the declared type
+    /// becomes that value. Nothing is checked against [the schema](Self::input_schema) yet.
+    pub fn read_arguments(&self, mut arguments: Value) -> Value {
+        coerce(&Shape::of(&self.lean_input), &mut arguments);
+        arguments
+    }
+}
+
+type Pairs<'a, Text> = &'a [(Text, Text)];
+
+fn gather<Text: AsRef<str>>(
+    route: Route,
+    convention: Convention,
+    shape: &Shape<'_>,
+    (path_parameters, pairs, body): (Pairs<'_, Text>, Pairs<'_, Text>, &[u8]),
+) -> Result<Value, ArgumentError> {
+    let mut fields = body_fields(body)?;
+    if convention.has_body(route.method) {
+        if let Some((name, _)) = pairs.first() {
             return Err(ArgumentError::new(name.as_ref(), "belongs in the body"));
         }
-        add_query_pair(&mut fields, shape, name.as_ref(), value.as_ref())?;
+    } else if let Some(name) = fields.keys().next() {
+        return Err(ArgumentError::new(name, "belongs in the query"));
+    } else {
+        fields = query::read(shape, pairs)?;
     }
     for (placeholder, name) in route.path_parameters() {
         let mut given = path_parameters.iter();
-        let (_, value) = (given.find(|(key, _)| key.as_ref() == placeholder))
+        let (_, text) = (given.find(|(key, _)| key.as_ref() == placeholder))
             .ok_or_else(|| ArgumentError::new(name, "is missing from the path"))?;
-        set_once(&mut fields, name, value.as_ref())?;
+        query::read_segment(&mut fields, shape, name, text.as_ref())?;
     }
-    typed(fields, shape)
+    let mut input = Value::Object(fields);
+    coerce(shape, &mut input);
+    Ok(input)
 }
 
 fn body_fields(body: &[u8]) -> Result<Map<String, Value>, ArgumentError> {
@@ -60,45 +109,7 @@ fn body_fields(body: &[u8]) -> Result<Map<String, Value>, ArgumentError> {
     }
 }
 
-fn add_query_pair(
-    fields: &mut Map<String, Value>,
-    shape: Shape<'_>,
-    name: &str,
-    value: &str,
-) -> Result<(), ArgumentError> {
-    let Some(declared) = shape.property(name) else {
-        let mut parents = shape.properties();
-        let (parent, inner) = (parents.find(|(_, inner)| inner.property(name).is_some()))
-            .ok_or_else(|| ArgumentError::new(name, "is no input of this action"))?;
-        return match fields.entry(parent).or_insert(json!({})) {
-            Value::Object(flattened) => add_query_pair(flattened, inner, name, value),
-            _ => Err(ArgumentError::new(parent, "is given twice")),
-        };
-    };
-    if declared.kind() != Some("array") {
-        return set_once(fields, name, value);
-    }
-    if let Value::Array(elements) = fields.entry(name).or_insert(json!([])) {
-        elements.push(value.into());
-    }
-    Ok(())
-}
-
-fn set_once(fields: &mut Map<String, Value>, name: &str, value: &str) -> Result<(), ArgumentError> {
-    match fields.entry(name) {
-        Entry::Occupied(earlier) if earlier.get() != value => {
-            Err(ArgumentError::new(name, "is given twice, differently"))
-        }
-        entry => {
-            entry.or_insert(value.into());
-            Ok(())
-        }
-    }
-}
-
-fn typed<T: Operation>(fields: Map<String, Value>, shape: Shape<'_>) -> Result<T, ArgumentError> {
-    let mut input = Value::Object(fields);
-    shape.coerce(&mut input);
+pub(crate) fn typed<T: DeserializeOwned>(input: Value) -> Result<T, ArgumentError> {
     serde_path_to_error::deserialize(input).map_err(|error| {
         let problem = without_value(error.inner().to_string());
         match error.path().iter().len() {

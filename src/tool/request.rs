@@ -2,11 +2,11 @@
 
 use percent_encoding::{percent_decode_str, utf8_percent_encode};
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::{Convention, RESERVED, coerce::Shape};
+use super::{Convention, RESERVED, coerce::coerce, query};
 use crate::{
-    descriptor::{Method, Operation, Route},
+    descriptor::{Method, Operation, Route, Shape},
     registry::pulse::PulseInput,
 };
 
@@ -66,7 +66,7 @@ impl RequestParts {
     pub fn of<T: Operation>(input: &T) -> Result<Self, ArgumentError> {
         let action = T::action();
         Self::typed(
-            Convention::Admin,
+            Convention::Standard,
             action.route,
             action.input_schema(),
             input,
@@ -115,7 +115,8 @@ impl RequestParts {
         mut arguments: Value,
     ) -> Result<Self, ArgumentError> {
         arguments.sort_all_objects();
-        Shape::of(schema).coerce(&mut arguments);
+        let shape = Shape::of(schema);
+        coerce(&shape, &mut arguments);
         let Value::Object(mut arguments) = arguments else {
             return Err(ArgumentError::of_input("must be an object"));
         };
@@ -127,7 +128,7 @@ impl RequestParts {
         };
         let mut in_path = Vec::new();
         for (placeholder, name) in bindings {
-            let text = path_text(name, arguments.get(name))?;
+            let text = path_text(name, arguments.get(name), &shape)?;
             let segment = utf8_percent_encode(&text, convention.escaped_in_path()).to_string();
             request.path = request
                 .path
@@ -144,7 +145,7 @@ impl RequestParts {
         if convention.has_body(method) {
             request.body = Some(convention.body(arguments, schema)?);
         } else {
-            request.query = query_pairs(convention, arguments)?;
+            request.query = query::write(convention, &shape, arguments)?;
         }
         Ok(request)
     }
@@ -162,10 +163,14 @@ impl RequestParts {
     }
 }
 
-fn path_text(name: &str, value: Option<&Value>) -> Result<String, ArgumentError> {
+fn path_text(
+    name: &str,
+    value: Option<&Value>,
+    input: &Shape<'_>,
+) -> Result<String, ArgumentError> {
     let value = value.filter(|value| !value.is_null());
     let value = value.ok_or_else(|| ArgumentError::new(name, "is required for the path"))?;
-    let text = scalar_text(name, value)?;
+    let text = query::segment(input, name, value)?;
     if text.is_empty() || climbs(&text) {
         let problem = "must not be empty, `.` or `..`, nor have such dots between slashes";
         return Err(ArgumentError::new(name, problem));
@@ -177,37 +182,4 @@ fn path_text(name: &str, value: Option<&Value>) -> Result<String, ArgumentError>
 /// before they do.
 pub(super) fn climbs(path: &str) -> bool {
     path.split(['/', '\\']).any(|it| matches!(it, "." | ".."))
-}
-
-fn query_pairs(
-    convention: Convention,
-    arguments: Map<String, Value>,
-) -> Result<Vec<(String, String)>, ArgumentError> {
-    let flattened = arguments.into_iter().flat_map(|argument| match argument {
-        (_, Value::Object(fields)) if convention.flattens_objects() => fields.into_iter().collect(),
-        other => vec![other],
-    });
-    let mut pairs = Vec::new();
-    for (name, value) in flattened {
-        let values = match value {
-            Value::Null => Vec::new(),
-            Value::Array(elements) => elements,
-            one => vec![one],
-        };
-        for value in values {
-            pairs.push((name.clone(), scalar_text(&name, &value)?));
-        }
-    }
-    Ok(pairs)
-}
-
-fn scalar_text(name: &str, value: &Value) -> Result<String, ArgumentError> {
-    match value {
-        Value::String(text) => Ok(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
-        _ => Err(ArgumentError::new(
-            name,
-            "only text, a number or a boolean can stand in a URL",
-        )),
-    }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{ArgumentError, Endpoint, RequestParts};
+use super::{ArgumentError, Endpoint, RequestParts, output::Envelope};
 use crate::descriptor::Annotations;
 
 /// A tool of any registry or manifest. It serialises as an entry of `tools/list`, with schemas
@@ -18,7 +18,8 @@ pub struct Tool {
     pub title: String,
     /// What it does, and the facts that a model needs in order to choose it.
     pub description: String,
-    /// An object schema with no `$ref`, no combinator at its root, and one type for each property.
+    /// An object schema with no `$ref`, no combinator at its root, and for each property one type, or
+    /// an `anyOf` whose variants each have one.
     pub input_schema: Value,
     /// An object schema with no bounds on values, for a client hides a result that breaks one.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,6 +38,8 @@ pub struct Tool {
     /// How it is called.
     #[serde(skip)]
     pub dispatch: Dispatch,
+    #[serde(skip)]
+    pub(super) envelope: Envelope,
 }
 
 /// How a tool is called.
@@ -53,7 +56,8 @@ pub enum Dispatch {
 
 impl Tool {
     /// The request that carries `arguments`. Text that spells a value of the declared type becomes
-    /// that value; nothing is validated, since that is for the server to do.
+    /// that value, a number or boolean for text becomes text, and `""` is absent where it is no
+    /// value. Only dates are validated: the rest is for the server to do.
     ///
     /// # Errors
     /// When an argument cannot travel, or the tool is not called by a request.
@@ -65,5 +69,11 @@ impl Tool {
                 self.name
             ))),
         }
+    }
+
+    /// The operation's output as a result's `structuredContent`: an object as it is, a list as
+    /// `{items, count}`, and anything else, or what is only sometimes an object, as `{result}`.
+    pub fn structured_content(&self, output: Value) -> Value {
+        self.envelope.fill(output)
     }
 }

@@ -28,6 +28,7 @@ pub(crate) fn read_json(path: &Path) -> Result<Value> {
 }
 
 /// A folder's visible files with one of these extensions, in order; `None` if it is no folder.
+#[cfg(feature = "program")]
 pub(crate) fn list_folder(path: &Path, extensions: &[&str]) -> Result<Option<Vec<PathBuf>>> {
     if is_stdin(path) || !path.is_dir() {
         return Ok(None);
@@ -83,13 +84,23 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Replaces a file in one step, so that a reader sees the old text or the new.
+/// Replaces a file in one step, so that a reader sees the old text or the new. A link stays, and
+/// the file that it leads to is replaced.
 pub(crate) fn replace(path: &Path, text: &str) -> Result<()> {
     let write = || {
+        let path = &behind_links(path)?;
         fs::create_dir_all(path.with_file_name(""))?;
         let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
         file.write_all(text.as_bytes())?;
         file.commit()
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Unlike `canonicalize`, this follows a link to a file that does not exist yet.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.with_file_name("").join(fs::read_link(link).ok()?));
+    let mut steps = std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS);
+    (steps.find(|step| !step.is_symlink())).ok_or(io::Error::other("its links form a loop"))
 }

@@ -17,7 +17,9 @@
 //! ```
 
 mod compose;
+mod definition;
 mod input;
+pub(crate) mod meta;
 mod output;
 mod resource;
 mod results;
@@ -25,6 +27,7 @@ mod strings;
 mod tool;
 mod tools;
 
+pub use definition::*;
 pub use input::*;
 pub use resource::*;
 pub use results::{PvoxResultContract, ResolutionState, ReviewResult, ViewKind};
@@ -112,5 +115,6 @@ pub(super) fn texts() -> Texts<'static> {
             .iter()
             .map(|tool| (tool.description_key(), tool.description)))
         .collect(),
+        ..Texts::default()
     }
 }

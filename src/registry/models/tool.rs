@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use super::{DOMAIN, PvoxResultContract, ROUTE, ReviewResult, results::PVOX};
 use crate::{
+    api::Definition,
     descriptor::{
         Access, Annotations, Flag, Listing, Mode,
-        schema::{LazySchema, schema_of},
+        schema::{LazySchema, as_read},
     },
     i18n::key,
 };
@@ -39,6 +40,7 @@ pub struct ModelTool {
     pub pvox: Option<&'static PvoxResultContract>,
     /// The inputs that a chat client fills from an attached file.
     pub file_params: &'static [&'static str],
+    pub(super) with_input: fn(Definition) -> Definition,
     input: LazySchema,
     output: &'static LazySchema,
 }
@@ -65,7 +67,8 @@ impl ModelTool {
             review: None,
             pvox: None,
             file_params: &[],
-            input: LazySchema::new(schema_of::<T>),
+            with_input: Definition::taking::<T>,
+            input: LazySchema::new(as_read::<T>),
             output,
         }
     }

@@ -4,7 +4,10 @@ use super::{
     CONDITIONAL_FLAGS, CONFIRM, MANAGE, ModelInput, ModelTool, READ, REQUEST, ReviewResult,
     input::*, output, resource,
 };
-use crate::descriptor::Flag;
+use crate::{
+    api::{Definition, Input},
+    descriptor::Flag,
+};
 
 /// Every model tool, in the published order.
 pub static TOOLS: &[&ModelTool] = &[
@@ -23,6 +26,14 @@ macro_rules! takes {
         impl ModelInput for $input {
             fn tool() -> &'static ModelTool {
                 &$tool
+            }
+        }
+
+        impl Input for $input {
+            type Output = serde_json::Value;
+
+            fn definition() -> Definition {
+                $tool.definition()
             }
         }
     };

@@ -7,13 +7,17 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use crate::{
+    api::Definition,
     descriptor::{
         Method, Route, Scope, USUAL_TIME_LIMIT,
-        schema::{LazySchema, schema_of},
+        schema::{LazySchema, as_read},
         whitelist,
     },
     i18n::key,
 };
+
+/// The published name of the text that warns of what a capability's own description omits.
+pub(crate) const WARNING: &str = "trap";
 
 whitelist! {
     /// A family of capabilities.
@@ -81,7 +85,8 @@ pub struct Capability {
     /// Inputs that Pulse takes, though its manifest leaves them out.
     pub(crate) undeclared: &'static [&'static str],
     pub(crate) publishes_input: bool,
-    pub(crate) has_trap: bool,
+    pub(crate) has_warning: bool,
+    pub(crate) with_input: fn(Definition) -> Definition,
     input: LazySchema,
 }
 
@@ -106,8 +111,9 @@ impl Capability {
             output: None,
             undeclared: &[],
             publishes_input: true,
-            has_trap: false,
-            input: LazySchema::new(schema_of::<T>),
+            has_warning: false,
+            with_input: Definition::taking::<T>,
+            input: LazySchema::new(as_read::<T>),
         }
     }
 
@@ -155,7 +161,7 @@ impl Capability {
 
     /// Adds a warning to the tool's description, under the key `….pulseTool.<name>.trap`.
     pub(super) const fn with_trap(mut self) -> Self {
-        self.has_trap = true;
+        self.has_warning = true;
         self
     }
 
@@ -176,7 +182,7 @@ impl Capability {
     pub(super) fn keys(&self) -> impl Iterator<Item = String> {
         let texts = ["title", "description"].into_iter();
         texts
-            .chain(self.has_trap.then_some("trap"))
+            .chain(self.has_warning.then_some(WARNING))
             .map(|text| self.key(text))
     }
 }

@@ -17,11 +17,12 @@ mod prompts;
 pub use capability::{ActionMode, ApprovalPolicy, Capability, Category, PulseInput};
 pub use prompts::{WORKFLOWS, Workflow};
 
+pub(crate) use capability::WARNING;
 pub(crate) use prompts::RESOURCE_ID;
 
 use crate::{
     descriptor::{Scope, whitelist},
-    i18n::{Texts, key},
+    i18n::{Texts, key, phrases},
 };
 
 /// Where Pulse serves its manifest, to anyone.
@@ -114,6 +115,7 @@ pub(crate) fn texts() -> Texts<'static> {
     Texts {
         source: include_str!("../../../i18n/en-GB/pulse.ftl"),
         keys: capabilities.chain(prompts).chain([events_key()]).collect(),
+        optional: phrases::built_in(),
         ..Texts::default()
     }
 }

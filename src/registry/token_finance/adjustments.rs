@@ -71,6 +71,7 @@ pub static PROPOSE_TOKEN_CREDIT: Action = Action::of::<ProposeTokenCredit>(
     &ADJUST,
 )
 .verified_by(&FIND_ADJUSTMENT)
+.idempotent()
 .with_note();
 operation!(PROPOSE_TOKEN_CREDIT: ProposeTokenCredit => AdjustmentReply);
 
@@ -137,6 +138,7 @@ pub static APPROVE_TOKEN_CREDIT: Action = Action::of::<ApproveTokenCredit>(
     &APPROVE,
 )
 .verified_by(&FIND_ADJUSTMENT)
+.idempotent()
 .with_note();
 operation!(APPROVE_TOKEN_CREDIT: ApproveTokenCredit => AdjustmentReply);
 
@@ -160,7 +162,8 @@ pub static REJECT_TOKEN_CREDIT: Action = Action::of::<RejectTokenCredit>(
     Route::post("/api/mcp/economy/adjustments/{adjustmentId}/reject").near_future(),
     &APPROVE,
 )
-.verified_by(&FIND_ADJUSTMENT);
+.verified_by(&FIND_ADJUSTMENT)
+.idempotent();
 operation!(REJECT_TOKEN_CREDIT: RejectTokenCredit => AdjustmentReply);
 
 /// The proposal to reject, and why.
@@ -188,6 +191,7 @@ pub static REVERSE_TOKEN_CREDIT: Action = Action::of::<ReverseTokenCredit>(
     &ADJUST,
 )
 .verified_by(&FIND_ADJUSTMENT)
+.idempotent()
 .with_note();
 operation!(REVERSE_TOKEN_CREDIT: ReverseTokenCredit => AdjustmentReply);
 

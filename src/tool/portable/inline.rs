@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Node, children, is_portable};
+use crate::descriptor::{Shape, schema::referent};
 
 const DEEPEST: usize = 32;
 /// How many times its own size a schema may gain, since references can multiply.
@@ -60,14 +61,12 @@ impl Inliner<'_> {
     }
 
     fn resolve(&mut self, reference: &str, depth: usize) -> Result<Value, String> {
-        let target = reference
-            .strip_prefix('#')
-            .and_then(|it| self.source.pointer(it));
+        let target = referent(&json!({ "$ref": reference }), self.source);
         let target =
             target.ok_or_else(|| format!("its input's $ref {reference:?} leads nowhere"))?;
         if self.open.iter().any(|open| open == reference) {
             // Recursion has no finite form: from here down, only the type is declared.
-            return Ok(json!({ "type": target["type"].as_str().unwrap_or("object") }));
+            return Ok(json!({ "type": Shape::at(self.source, target).kinds().names() }));
         }
         let allowance = self.allowance.checked_sub(target.to_string().len());
         self.allowance = allowance.ok_or("its input's references multiply too far")?;

@@ -1,10 +1,13 @@
 //! Rewrites valid JSON Schema into the part of it that real clients and model APIs accept.
 
 mod inline;
+mod refused;
 mod root;
 mod types;
 
 use serde_json::{Map, Value, json};
+
+use crate::i18n::Phrases;
 
 type Node = Map<String, Value>;
 
@@ -47,7 +50,7 @@ pub(crate) struct Input {
 }
 
 /// The portable form of an input schema, or why it has none.
-pub(crate) fn input(mut schema: Value) -> Result<Input, String> {
+pub(crate) fn input(mut schema: Value, phrases: Phrases<'_>) -> Result<Input, String> {
     inline::references(&mut schema)?;
     let mut root = match schema {
         Value::Object(root) if root.get("type").is_none_or(|it| it == "object") => root,
@@ -55,27 +58,29 @@ pub(crate) fn input(mut schema: Value) -> Result<Input, String> {
     };
     root.retain(|keyword, _| !HEADINGS.contains(&keyword.as_str()));
     root.insert("type".to_owned(), "object".into());
-    let rule = root::flatten(&mut root);
+    let mut sentences = root::flatten(&mut root, phrases);
     types::declare(&mut root);
+    sentences.extend(refused::move_into_words(&mut root, phrases));
+    let rule = sentences.join(" ");
     let mut schema = Value::Object(root);
     schema.sort_all_objects();
     Ok(Input { schema, rule })
 }
 
-/// The portable form of an output schema; only an object's has one.
-pub(crate) fn output(mut schema: Value) -> Option<Value> {
-    let root = schema.as_object_mut()?;
-    root.get("type").filter(|it| *it == "object")?;
+/// The portable form of an object's output schema.
+pub(crate) fn output(mut root: Node) -> Value {
     root.retain(|keyword, _| !HEADINGS.contains(&keyword.as_str()));
-    loosen(root);
-    spell_plainly(root);
+    loosen(&mut root);
+    spell_plainly(&mut root);
+    let mut schema = Value::Object(root);
     schema.sort_all_objects();
-    Some(schema)
+    schema
 }
 
 fn loosen(node: &mut Node) {
     types::lower_tuple(node);
     node.retain(|keyword, _| !BOUNDS.contains(&keyword.as_str()));
+    refused::take_rules(node);
     // Without their bounds, two variants may both match.
     if let Some(variants) = node.remove("oneOf") {
         node.entry("anyOf").or_insert(variants);
@@ -113,6 +118,22 @@ fn is_portable(name: &str, punctuation: &str) -> bool {
     (1..=64).contains(&name.len()) && name.chars().all(is_allowed)
 }
 
+/// A rule that a schema no longer holds, as a sentence.
+fn in_json(mut rule: Value, phrases: Phrases<'_>) -> String {
+    drop_prose(&mut rule);
+    rule.sort_all_objects();
+    format!("{} {rule}.", phrases.get("alsoMatches"))
+}
+
+fn drop_prose(schema: &mut Value) {
+    if let Value::Object(node) = schema {
+        node.remove("description");
+        children(node)
+            .into_iter()
+            .for_each(|(_, it)| drop_prose(it));
+    }
+}
+
 /// What a subschema is to its parent.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -132,9 +153,11 @@ fn children(node: &mut Node) -> Vec<(Role, &mut Value)> {
             "properties" => (Role::Property, true),
             "patternProperties" | "$defs" | "definitions" => (Role::Element, true),
             "dependentSchemas" | "dependencies" => (Role::Condition, true),
-            "items" | "prefixItems" | "additionalItems" | "additionalProperties" => {
-                (Role::Element, false)
-            }
+            "items"
+            | "prefixItems"
+            | "additionalItems"
+            | "additionalProperties"
+            | "unevaluatedProperties" => (Role::Element, false),
             "allOf" | "anyOf" | "oneOf" => (Role::Variant, false),
             "then" | "else" | "propertyNames" => (Role::Condition, false),
             "if" | "not" | "contains" => (Role::Test, false),

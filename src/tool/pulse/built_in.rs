@@ -44,10 +44,22 @@ pub(super) fn document(catalogue: &Catalogue) -> Value {
 }
 
 fn entry(capability: &Capability, catalogue: &Catalogue) -> Value {
-    without_blanks(json!({
+    let mut entry = facts(capability);
+    for text in ["title", "description"] {
+        entry[text] = catalogue.text(&capability.key(text)).into();
+    }
+    entry["inputSchema"] = capability
+        .publishes_input
+        .then(|| published_input(capability))
+        .into();
+    entry["outputSchema"] = capability.output.map(|schema| schema()).into();
+    without_blanks(entry)
+}
+
+/// A capability's entry, without its texts and schemas.
+pub(super) fn facts(capability: &Capability) -> Value {
+    json!({
         "name": capability.name,
-        "title": catalogue.text(&capability.key("title")),
-        "description": catalogue.text(&capability.key("description")),
         "category": capability.category,
         "method": capability.route.method,
         "path": capability.route.path,
@@ -57,9 +69,7 @@ fn entry(capability: &Capability, catalogue: &Catalogue) -> Value {
         "requestBodyShape": capability.request_body_shape,
         "responseShape": capability.response_shape,
         "errorCodes": capability.error_codes,
-        "inputSchema": capability.publishes_input.then(|| published_input(capability)),
-        "outputSchema": capability.output.map(|schema| schema()),
-    }))
+    })
 }
 
 fn published_input(capability: &Capability) -> Value {

@@ -1,6 +1,9 @@
 //! A Pulse's description of itself, read tolerantly, and what it offers to MCP.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+};
 
 use once_cell::sync::Lazy;
 use serde::{Serialize, Serializer};
@@ -19,14 +22,17 @@ use crate::{
 pub(super) const SURFACE_ID: &str = "pulse_mcp";
 
 /// Pulse's texts alone, so that serving Pulse never pays for the other registries'.
-static CATALOGUE: Lazy<Result<Catalogue, Drift>> = Lazy::new(|| Catalogue::of([pulse::texts()]));
+pub(super) fn catalogue() -> Result<&'static Catalogue, Drift> {
+    static EN_GB: Lazy<Result<Catalogue, Drift>> = Lazy::new(|| Catalogue::of([pulse::texts()]));
+    EN_GB.as_ref().map_err(Clone::clone)
+}
 
 /// The manifest of any Pulse from 6.0.0-rc.5 on. It serialises as it was read, with the fields
 /// that this crate does not know.
 #[derive(Debug, Clone)]
 pub struct Manifest {
     document: Value,
-    catalogue: &'static Catalogue,
+    catalogue: Cow<'static, Catalogue>,
 }
 
 /// Why a text is no manifest.
@@ -70,7 +76,7 @@ impl Manifest {
         if !document["capabilities"].is_array() {
             return Err(ManifestError::NoCapabilities);
         }
-        let catalogue = CATALOGUE.as_ref().map_err(Clone::clone)?;
+        let catalogue = Cow::Borrowed(catalogue()?);
         Ok(Self {
             document,
             catalogue,
@@ -82,19 +88,49 @@ impl Manifest {
     /// # Errors
     /// When its keys and its en-GB messages disagree.
     pub fn built_in() -> Result<Self, Drift> {
-        let catalogue = CATALOGUE.as_ref().map_err(Clone::clone)?;
-        let document = built_in::document(catalogue);
+        let catalogue = Cow::Borrowed(catalogue()?);
+        let document = built_in::document(&catalogue);
         Ok(Self {
             document,
             catalogue,
         })
     }
 
+    /// The manifest in the language of `catalogue`, which is a translation of the built-in one. A
+    /// text that is not translated, or that is about a capability which we do not know, stays.
+    #[must_use]
+    pub fn translated(mut self, catalogue: &Catalogue) -> Self {
+        let translate = |text: &mut Value, key: String| {
+            if let Some(translation) = catalogue.translation(&key) {
+                *text = translation.into();
+            }
+        };
+        for entry in objects_in(&mut self.document, "capabilities") {
+            if text_in(&entry["name"]) == EVENTS_CAPABILITY {
+                translate(&mut entry["description"], pulse::events_key());
+            } else if let Some(known) = entry::known(entry) {
+                translate(&mut entry["title"], known.key("title"));
+                translate(&mut entry["description"], known.key("description"));
+            }
+        }
+        for entry in objects_in(&mut self.document, "workflowPrompts") {
+            if let Some(known) = WORKFLOWS.iter().find(|it| entry["name"] == it.name) {
+                translate(&mut entry["label"], known.key("title"));
+                translate(&mut entry["description"], known.key("description"));
+                for argument in objects_in(entry, "arguments") {
+                    translate(&mut argument["description"], known.key("argument"));
+                }
+            }
+        }
+        self.catalogue = Cow::Owned(self.catalogue.into_owned().overlaid(catalogue));
+        self
+    }
+
     /// The tools, prompts and resources that it offers.
     pub fn offering(mut self) -> Offering {
         let mut offering = Offering::default();
         let (names, mut entries) = self.take_entries(&mut offering.warnings);
-        let copy = |name| Some(entry::tool(entries.get(name)?.clone(), self.catalogue));
+        let copy = |name| Some(entry::tool(entries.get(name)?.clone(), &self.catalogue));
         if affords(self.own_surface(), "resources")
             && let Some(Ok(fleet)) = copy(GET_FLEET_CONTEXT.name)
             && let Some(Ok(context)) = copy(GET_RESOURCE_CONTEXT.name)
@@ -112,7 +148,7 @@ impl Manifest {
         }
         entries.remove(EVENTS_CAPABILITY);
         for name in offered {
-            let tool = |entry| entry::tool(entry, self.catalogue);
+            let tool = |entry| entry::tool(entry, &self.catalogue);
             match entries.remove(name).map(tool) {
                 Some(Ok(tool)) => offering.tools.push(tool),
                 Some(Err(why)) => offering
@@ -173,7 +209,7 @@ impl Manifest {
                 .iter()
                 .filter(|it| it.needs.iter().all(|name| has(name)));
             return possible
-                .map(|it| Prompt::of(it, &Value::Null, self.catalogue))
+                .map(|it| Prompt::of(it, &Value::Null, &self.catalogue))
                 .collect();
         };
         let mut seen = HashSet::new();
@@ -182,7 +218,7 @@ impl Manifest {
                 .iter()
                 .find(|it| it.name == text_in(&entry["name"]))?;
             seen.insert(workflow.name)
-                .then(|| Prompt::of(workflow, entry, self.catalogue))
+                .then(|| Prompt::of(workflow, entry, &self.catalogue))
         });
         known.collect()
     }
@@ -208,6 +244,11 @@ fn affords(entry: &Value, what: &str) -> bool {
 
 pub(super) fn elements(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
+}
+
+fn objects_in<'a>(parent: &'a mut Value, list: &str) -> impl Iterator<Item = &'a mut Value> {
+    let elements = parent.get_mut(list).and_then(Value::as_array_mut);
+    elements.into_iter().flatten().filter(|it| it.is_object())
 }
 
 /// Trimmed text; empty for anything else.

@@ -1,5 +1,5 @@
 //! The MCP view of any Pulse: a [`Manifest`], with what [the registry](crate::registry::pulse)
-//! knows of its traps.
+//! has to warn of.
 //!
 //! ```
 //! use mcp_admin_contracts::tool::pulse::Manifest;
@@ -12,12 +12,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod api;
 mod built_in;
 mod entry;
 mod manifest;
 mod prompt;
 mod resource;
 
+pub use api::api;
 pub use manifest::{Manifest, ManifestError, Offering};
 pub use prompt::{Prompt, PromptArgument};
 pub use resource::{RESOURCE_URI_TEMPLATE, resource_id, resource_uri};

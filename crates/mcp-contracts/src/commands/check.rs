@@ -1,74 +1,130 @@
 use anyhow::Result;
 use clap::Args;
 use contract_diff::{Level, Problem};
-use mcp_admin_contracts::{Catalogue, Contract, i18n::Finding, tool::pulse::Manifest};
+use mcp_admin_contracts::{
+    Api, Catalogue,
+    i18n::Finding,
+    tool::{Tool, pulse::Manifest},
+};
 
 use super::{
     Outcome,
     translation::{Source, Translation},
 };
-use crate::output;
+use crate::{output, subject::Subject};
 
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  mcp-contracts check
-  mcp-contracts check --locale fr --ftl fr.ftl --partial")]
 pub(crate) struct Check {
     #[command(flatten)]
     translation: Translation,
-    /// Accept a translation that lacks messages, since those fall back to en-GB
-    #[arg(long, requires = "ftl")]
+    /// Accept a translation that lacks messages, since those fall back to the contract's language
+    #[arg(long)]
     partial: bool,
 }
 
 impl Check {
-    pub(super) fn run(self) -> Result<Outcome> {
-        let source = self.translation.read()?;
-        match (Contract::en_gb(), source) {
-            (Err(drift), _) => output::print_lines(drift.findings()).map(|()| Outcome::Findings),
-            (Ok(contract), Some(source)) => {
-                check_translation(contract.catalogue(), source, self.partial)
+    pub(super) fn run(self, subject: &Subject) -> Result<Outcome> {
+        let api = &subject.api;
+        let review = |name: &str, translated: &Api| {
+            let base = api.negotiate("");
+            check_translation(name, base.catalogue(), translated.catalogue(), self.partial)
+        };
+        let review_carried = |it: &Api| review(&it.catalogue().locale().to_string(), it);
+        let found = match self.translation.read(api)? {
+            None => {
+                let in_tools = check_tools(subject)?;
+                let carried = api.languages().skip(1).map(|it| review_carried(&it));
+                in_tools + carried.sum::<Result<usize>>()?
             }
-            (Ok(contract), None) => check_built_in(contract),
-        }
+            Some(Source::Carried(translated)) => review_carried(&translated)?,
+            Some(Source::File { locale, name, text }) => match api.translated(locale, &text) {
+                Ok(translated) => review(&name, &translated)?,
+                Err(drift) => {
+                    let findings = drift.findings();
+                    output::print_lines(findings.iter().map(|it| format!("{name}: {it}")))?;
+                    output::message(format_args!(
+                        "{name}: unusable, findings: {}",
+                        findings.len()
+                    ));
+                    findings.len()
+                }
+            },
+        };
+        Ok(Outcome::failing_if(found > 0))
     }
 }
 
-/// Lints the registries as MCP clients get them. The published documents keep forms that some
-/// clients refuse, which is why that view exists.
-fn check_built_in(contract: &Contract) -> Result<Outcome> {
-    let mut tools = contract.tools()?;
-    tools.extend(Manifest::built_in()?.offering().tools);
-    let listed = serde_json::to_value(&tools)?;
+/// Lints the operations as MCP clients get them, and counts the errors.
+fn check_tools(subject: &Subject) -> Result<usize> {
+    let served = subject.built_in.as_ref().map(|_| Manifest::built_in());
+    let served = served
+        .transpose()?
+        .map(|it| it.offering().tools)
+        .unwrap_or_default();
+    // Pulse's own tools are served with the inputs that its manifest declares.
+    let as_served = |tool| served.iter().find(|it: &&Tool| it.name == tool);
+    let tools = subject.apis().flat_map(Api::tools);
+    let tools: Vec<_> = tools
+        .map(|it| as_served(it.name.as_str()).unwrap_or(it))
+        .collect();
+    let listed = serde_json::json!({ "tools": tools });
     let mut errors = contract_diff::lint(&contract_diff::Contract::read(&listed)?).problems;
     errors.retain(|problem| problem.severity == Level::Error);
     let line = |it: &Problem| format!("{} {}: {} ({})", it.tool, it.path, it.message, it.rule);
     output::print_lines(errors.iter().map(line))?;
     let (keys, tools, found) = (
-        contract.catalogue().iter().count(),
+        subject.api.catalogue().iter().count(),
         tools.len(),
         errors.len(),
     );
     output::message(format_args!(
         "{keys} keys and {tools} tools checked, findings: {found}"
     ));
-    Ok(Outcome::failing_if(found > 0))
+    Ok(found)
 }
 
-fn check_translation(en_gb: &Catalogue, source: Source, partial: bool) -> Result<Outcome> {
-    let translated = en_gb.translated(source.locale, &source.text);
-    let findings = match &translated {
-        Ok(catalogue) => catalogue.gaps(),
-        Err(drift) => drift.findings(),
-    };
-    let accepted = |finding: &Finding| partial && matches!(finding, Finding::MissingMessage(_));
-    let findings: Vec<_> = findings.iter().filter(|one| !accepted(one)).collect();
-    let file = source.file_name;
-    output::print_lines(findings.iter().map(|finding| format!("{file}: {finding}")))?;
-    let (keys, found) = (en_gb.iter().count(), findings.len());
+/// Tells what is wrong with a translation, and counts the findings.
+fn check_translation(
+    name: &str,
+    base: &Catalogue,
+    translated: &Catalogue,
+    partial: bool,
+) -> Result<usize> {
+    let (mut findings, mut warnings, mut lacking) = (Vec::new(), Vec::new(), Vec::new());
+    for gap in translated.gaps() {
+        match gap {
+            Finding::MissingMessage(key) => {
+                lacking.push(key.as_str());
+                match (partial, base.is_optional(key)) {
+                    (true, _) => {}
+                    (false, true) => warnings.push(gap.to_string()),
+                    (false, false) => findings.push(gap),
+                }
+            }
+            _ => findings.push(gap),
+        }
+    }
+    let is_another_language = translated.locale().language != base.locale().language;
+    for (key, text) in translated
+        .iter()
+        .filter(|(key, _)| lacking.binary_search(key).is_err())
+    {
+        if text.trim().is_empty() {
+            warnings.push(format!("{key} is empty"));
+        } else if is_another_language && base.get(key) == Some(text) {
+            warnings.push(format!("{key} is a copy of the {} text", base.locale()));
+        }
+    }
+    output::print_lines(findings.iter().map(|finding| format!("{name}: {finding}")))?;
+    for warning in &warnings {
+        output::message(format_args!("warning: {name}: {warning}"));
+    }
+    let keys = base.iter().count();
+    let (done, found) = (keys - lacking.len(), findings.len());
     output::message(format_args!(
-        "{file}: {keys} keys checked, findings: {found}"
+        "{name}: {keys} keys checked, findings: {found}, warnings: {}, coverage: {done} of {keys} ({}%)",
+        warnings.len(),
+        done * 100 / keys,
     ));
-    Ok(Outcome::failing_if(found > 0))
+    Ok(found)
 }

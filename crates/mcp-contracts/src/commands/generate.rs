@@ -1,46 +1,38 @@
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use mcp_admin_contracts::{
-    Contract,
-    document::{AuthenticatedUser, Rollout, Surface, constants},
-    tool::pulse::Manifest,
-};
+use mcp_admin_contracts::document::Surface;
 use serde_json::Value;
 
-use super::Outcome;
-use crate::{
-    files, openapi,
-    output::{self, pretty},
-};
+use super::{Outcome, translation::Translation};
+use crate::{files, output, subject::Subject};
 
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  mcp-contracts generate --origin https://admin.example --out public/mcp
-  mcp-contracts generate --check")]
 pub(crate) struct Generate {
     /// The folder for the documents
     #[arg(long, value_name = "DIR", default_value = "schemas")]
     out: PathBuf,
     /// The host's public origin, for the addresses in the documents
-    #[arg(long, value_name = "URL", default_value = "https://admin.example")]
-    origin: String,
+    #[arg(long, value_name = "URL")]
+    origin: Option<String>,
     /// Write nothing; name each document that is missing or stale, and exit 1 if any is
     #[arg(long)]
     check: bool,
+    #[command(flatten)]
+    translation: Translation,
 }
 
 impl Generate {
-    pub(super) fn run(self) -> Result<Outcome> {
+    pub(super) fn run(self, subject: Subject) -> Result<Outcome> {
         ensure!(!files::is_stdin(&self.out), "--out takes a folder, not `-`");
         // Not a clap parser, whose error would repeat a password in the URL.
-        let surface = Surface::at(&self.origin).context("bad --origin")?;
-        let documents = documents(Contract::en_gb()?, &surface)?;
+        let surface = self.origin.as_deref().map(Surface::at).transpose();
+        let surface = surface.context("bad --origin")?;
+        let documents = self
+            .translation
+            .apply(subject)?
+            .documents(surface.as_ref())?;
         let path = |name| self.out.join(format!("{name}.json"));
         if self.check {
             let mut stale = Vec::new();
@@ -61,25 +53,6 @@ impl Generate {
         output::message(format_args!("wrote {count} documents to {folder}"));
         Ok(Outcome::Clean)
     }
-}
-
-fn documents(contract: &Contract, surface: &Surface) -> Result<Vec<(&'static str, String)>> {
-    let nobody = AuthenticatedUser::builder().build();
-    let rollout = Rollout::new(true, "stored");
-    let context = contract.context(surface, &nobody, &rollout);
-    let texts: BTreeMap<_, _> = contract.catalogue().iter().collect();
-    let tools = BTreeMap::from([("tools", contract.tools()?)]);
-    Ok(vec![
-        ("discovery", pretty(&contract.discovery())?),
-        ("schema", pretty(&contract.schema())?),
-        ("context", pretty(&context)?),
-        ("ai-plugin", pretty(&contract.plugin_manifest(surface))?),
-        ("constants", pretty(&constants())?),
-        ("en-GB", pretty(&texts)?),
-        ("openapi", pretty(&openapi::document(contract, surface))?),
-        ("tools", pretty(&tools)?),
-        ("pulse-manifest", pretty(&Manifest::built_in()?)?),
-    ])
 }
 
 /// Compares as JSON, so that a checkout's line endings or a formatter's layout is not staleness.

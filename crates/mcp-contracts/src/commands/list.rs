@@ -1,19 +1,20 @@
 use anyhow::Result;
 use clap::Args;
-use mcp_admin_contracts::registry::DOMAINS;
+use mcp_admin_contracts::{
+    Api,
+    api::{Binding, Definition, Method},
+    registry::DOMAINS,
+};
+use serde_json::{Value, json};
 
 use super::Outcome;
 use crate::{
-    operations::{self, Operation},
     output::{self, Format},
+    subject::Subject,
     suggest,
 };
 
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  mcp-contracts list --domain featureFlags
-  mcp-contracts list --format json")]
 pub(crate) struct List {
     /// Only this family's operations
     #[arg(long, value_name = "NAME")]
@@ -24,31 +25,72 @@ pub(crate) struct List {
 }
 
 impl List {
-    pub(super) fn run(self) -> Result<Outcome> {
-        let mut listed = operations::all()?;
+    pub(super) fn run(self, subject: &Subject) -> Result<Outcome> {
+        let mut listed: Vec<_> = subject.operations().collect();
         if let Some(domain) = &self.domain {
-            let families = DOMAINS.iter().map(|family| family.name);
-            let known = families.chain(listed.iter().map(|one| one.domain));
+            let reserved = DOMAINS.iter().filter(|_| subject.built_in.is_some());
+            let known = (reserved.map(|it| it.name)).chain(listed.iter().map(|(_, it)| it.group));
             if !known.clone().any(|name| name == domain) {
                 return Err(suggest::unknown("domain", domain, known));
             }
-            listed.retain(|operation| operation.domain == domain);
+            listed.retain(|(_, operation)| operation.group == domain);
         }
         match self.format {
-            Format::Json => output::print(&output::pretty(&listed)?)?,
+            Format::Json => {
+                let summaries = listed.iter().map(|(api, it)| summary(api, it));
+                output::print(&output::pretty(&Value::from_iter(summaries))?)?;
+            }
             Format::Text => output::print_lines(table(&listed))?,
         }
         Ok(Outcome::Clean)
     }
 }
 
-fn table(listed: &[Operation]) -> impl Iterator<Item = String> {
-    let widest = |cell: fn(&Operation) -> usize| listed.iter().map(cell).max().unwrap_or(0);
-    let (names, domains) = (widest(|one| one.name.len()), widest(|one| one.domain.len()));
-    listed.iter().map(move |one| {
+fn table(listed: &[(&Api, &Definition)]) -> impl Iterator<Item = String> {
+    let widest = |cell: fn(&Definition) -> &str| listed.iter().map(|(_, it)| cell(it).len()).max();
+    let (names, domains) = (
+        widest(|it| it.name).unwrap_or(0),
+        widest(|it| it.group).unwrap_or(0),
+    );
+    listed.iter().map(move |(api, it)| {
+        let (mode, place) = (it.access.mode, place(api, it));
         format!(
-            "{:names$}  {:domains$}  {:9}  {} {}",
-            one.name, one.domain, one.mode, one.method, one.path
+            "{:names$}  {:domains$}  {mode:9}  {place}",
+            it.name, it.group
         )
     })
+}
+
+pub(super) fn summary(api: &Api, of: &Definition) -> Value {
+    let (method, path) = route(api, of).unzip();
+    json!({
+        "name": of.name,
+        "domain": of.group,
+        "description": description(api, of),
+        "method": method,
+        "path": path,
+        "mode": of.access.mode,
+        "availability": of.availability,
+        "scopes": of.access.oauth_scopes,
+        "capabilities": of.access.capabilities,
+        "flags": of.access.rollout_flags,
+    })
+}
+
+pub(super) fn description<'a>(api: &'a Api, of: &Definition) -> &'a str {
+    api.text(of, "description").unwrap_or_default()
+}
+
+/// Where an operation is called, in words.
+pub(super) fn place(api: &Api, of: &Definition) -> String {
+    match (route(api, of), of.binding) {
+        (_, Binding::Resource { uri_template, .. }) => uri_template.into(),
+        (Some((method, path)), _) => format!("{method} {path}"),
+        (None, _) => "MCP only".into(),
+    }
+}
+
+fn route(api: &Api, of: &Definition) -> Option<(Method, &'static str)> {
+    let own = of.rest_route().map(|route| (route.method, route.path));
+    own.or(api.spec().mcp_path.map(|path| (Method::Post, path)))
 }

@@ -1,19 +1,18 @@
 use anyhow::Result;
 use clap::Args;
-use serde::Serialize;
+use mcp_admin_contracts::{Api, api::Definition};
 use serde_json::Value;
 
-use super::Outcome;
+use super::{Outcome, list};
 use crate::{
-    operations::{self, Operation},
     output::{self, Format},
+    subject::Subject,
 };
 
+/// A recursive type is described this far.
+const DEEPEST: u8 = 4;
+
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  mcp-contracts show proposeTokenCredit
-  mcp-contracts show search_model_catalog --format json")]
 pub(crate) struct Show {
     /// An operation's name, as `list` prints it
     name: String,
@@ -22,55 +21,46 @@ pub(crate) struct Show {
     format: Format,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct WithSchemas<'a> {
-    #[serde(flatten)]
-    operation: &'a Operation,
-    input_schema: &'a Value,
-    output_schema: &'a Value,
-}
-
 impl Show {
-    pub(super) fn run(self) -> Result<Outcome> {
-        let operation = &operations::named(&self.name)?;
+    pub(super) fn run(self, subject: &Subject) -> Result<Outcome> {
+        let (api, operation) = subject.named(&self.name)?;
         match self.format {
-            Format::Text => output::print_lines(page(operation))?,
-            Format::Json => output::print(&output::pretty(&WithSchemas {
-                operation,
-                input_schema: operation.input_schema,
-                output_schema: &operation.output_schema,
-            })?)?,
+            Format::Text => output::print_lines(page(api, operation))?,
+            Format::Json => {
+                let mut whole = list::summary(api, operation);
+                whole["keys"] = api.keys(operation).into();
+                whole["inputSchema"] = operation.input_schema().clone();
+                whole["outputSchema"] = operation.output_schema().clone();
+                output::print(&output::pretty(&whole)?)?;
+            }
         }
         Ok(Outcome::Clean)
     }
 }
 
-fn page(operation: &Operation) -> Vec<String> {
+fn page(api: &Api, of: &Definition) -> Vec<String> {
     let mut lines = vec![
-        format!("{}\n{}\n", operation.name, operation.description),
-        format!("Domain:        {}", operation.domain),
-        format!("Route:         {} {}", operation.method, operation.path),
-        format!("Availability:  {}", operation.availability),
-        format!("Mode:          {}", operation.mode),
-        format!("Scopes:        {}", listed(operation.scopes)),
-        format!("Capabilities:  {}", listed(operation.capabilities)),
-        format!("Flags:         {}", listed(operation.flags)),
+        format!("{}\n{}\n", of.name, list::description(api, of)),
+        format!("Domain:        {}", of.group),
+        format!("Route:         {}", list::place(api, of)),
+        format!("Availability:  {}", of.availability),
+        format!("Mode:          {}", of.access.mode),
+        format!("Scopes:        {}", listed(of.access.oauth_scopes)),
+        format!("Capabilities:  {}", listed(of.access.capabilities)),
+        format!("Flags:         {}", listed(of.access.rollout_flags)),
+        format!("Keys:          {}", api.keys(of).join("\n               ")),
     ];
-    for (title, schema) in [
-        ("Input", operation.input_schema),
-        ("Output", &operation.output_schema),
-    ] {
-        let fields = schema["properties"].as_object().into_iter().flatten();
+    for (title, root) in [("Input", of.input_schema()), ("Output", of.output_schema())] {
+        let record = resolved(root, root.get("items").unwrap_or(root));
+        let fields = record["properties"].as_object().into_iter().flatten();
         let fields: Vec<_> = fields
-            .map(|(name, node)| field(schema, name, node))
+            .map(|(name, it)| field(root, record, name, it))
             .collect();
-        let none = if fields.is_empty() {
-            " no declared field"
-        } else {
-            ""
-        };
-        lines.push(format!("\n{title}:{none}"));
+        lines.push(match kind(root, root, DEEPEST).as_str() {
+            "object" | "any" if fields.is_empty() => format!("\n{title}: no declared field"),
+            "object" => format!("\n{title}:"),
+            other => format!("\n{title}: {other}"),
+        });
         lines.extend(fields);
     }
     lines
@@ -83,37 +73,44 @@ fn listed(names: &[impl ToString]) -> String {
     }
 }
 
-fn field(schema: &Value, name: &str, node: &Value) -> String {
-    let mut required = schema["required"].as_array().into_iter().flatten();
-    let optional = if required.any(|one| one == name) {
-        ""
-    } else {
-        ", optional"
-    };
+fn field(root: &Value, record: &Value, name: &str, node: &Value) -> String {
+    let is_required = each(&record["required"]).any(|one| one == name);
+    let optional = if is_required { "" } else { ", optional" };
     let about = node["description"]
         .as_str()
         .map(|text| format!("\n      {text}"));
     format!(
         "  {name} ({}{optional}){}",
-        kind(schema, node),
+        kind(root, node, DEEPEST),
         about.unwrap_or_default()
     )
 }
 
-fn kind(schema: &Value, node: &Value) -> String {
-    let target = node["$ref"]
-        .as_str()
-        .and_then(|to| schema.pointer(to.strip_prefix('#')?));
-    let node = target.unwrap_or(node);
-    if let Some(only) = node.get("const") {
-        return only.to_string();
-    }
-    if let Some(values) = node["enum"].as_array() {
-        let values: Vec<_> = values.iter().map(Value::to_string).collect();
-        return values.join(" | ");
-    }
-    match node["type"].as_str() {
-        Some("array") => format!("list of {}", kind(schema, &node["items"])),
-        named => named.unwrap_or("object").into(),
-    }
+fn kind(root: &Value, node: &Value, depth: u8) -> String {
+    let (node, inner) = (resolved(root, node), |it| kind(root, it, depth - 1));
+    let named = |name: &Value| match (name.as_str(), &node["additionalProperties"]) {
+        (Some("array"), _) => format!("list of {}", inner(&node["items"])),
+        (Some("object"), values @ Value::Object(_)) => format!("map of {}", inner(values)),
+        (name, _) => name.unwrap_or("any").into(),
+    };
+    let variants = each(&node["anyOf"]).chain(each(&node["oneOf"]));
+    let mut kinds: Vec<_> = match (node.get("const"), &node["enum"], &node["type"]) {
+        _ if depth == 0 => return "…".into(),
+        (Some(only), ..) => return only.to_string(),
+        (_, Value::Array(values), _) => values.iter().map(Value::to_string).collect(),
+        (.., Value::Array(names)) => names.iter().map(named).collect(),
+        (.., Value::Null) if variants.clone().next().is_some() => variants.map(inner).collect(),
+        (.., name) => return named(name),
+    };
+    kinds.dedup();
+    kinds.join(" | ")
+}
+
+fn resolved<'a>(root: &'a Value, node: &'a Value) -> &'a Value {
+    let pointer = node["$ref"].as_str().and_then(|to| to.strip_prefix('#'));
+    pointer.and_then(|it| root.pointer(it)).unwrap_or(node)
+}
+
+fn each(list: &Value) -> impl Iterator<Item = &Value> + Clone {
+    list.as_array().into_iter().flatten()
 }

@@ -1,38 +1,63 @@
-//! The options by which `translate` and `check` take a translation.
+//! The options by which a command takes a language.
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::Args;
-use mcp_admin_contracts::i18n::LanguageIdentifier;
+use mcp_admin_contracts::{Api, i18n::LanguageIdentifier};
 
-use crate::files;
+use crate::{files, subject::Subject};
 
 #[derive(Args)]
 pub(super) struct Translation {
-    /// The translation's language, such as fr or pt-BR
-    #[arg(long, value_name = "TAG", requires = "ftl")]
+    /// A language, such as fr or pt-BR
+    #[arg(long, value_name = "TAG")]
     locale: Option<LanguageIdentifier>,
-    /// The translation's Fluent file
+    /// That language's Fluent file, unless this program carries it
     #[arg(long, value_name = "FILE", requires = "locale")]
     ftl: Option<PathBuf>,
 }
 
-pub(super) struct Source {
-    pub(super) locale: LanguageIdentifier,
-    pub(super) file_name: String,
-    pub(super) text: String,
+/// A translation that was asked for.
+pub(super) enum Source {
+    /// The contract, in a language that it has.
+    Carried(Api),
+    File {
+        locale: LanguageIdentifier,
+        name: String,
+        text: String,
+    },
 }
 
 impl Translation {
-    pub(super) fn read(self) -> Result<Option<Source>> {
-        let read = |(locale, path): (_, PathBuf)| {
-            Ok(Source {
-                locale,
-                file_name: files::name(&path),
-                text: files::read_text(&path)?,
-            })
+    pub(super) fn read(self, api: &Api) -> Result<Option<Source>> {
+        let Some(locale) = self.locale else {
+            return Ok(None);
         };
-        self.locale.zip(self.ftl).map(read).transpose()
+        if let Some(path) = self.ftl {
+            let (name, text) = (files::name(&path), files::read_text(&path)?);
+            return Ok(Some(Source::File { locale, name, text }));
+        }
+        let nearest = api.negotiate(&locale.to_string());
+        let carried = api
+            .languages()
+            .map(|it| it.catalogue().locale().to_string());
+        ensure!(
+            nearest.catalogue().locale().language == locale.language,
+            "this program carries {}, and not {locale}: give that file with --ftl",
+            Vec::from_iter(carried).join(", ")
+        );
+        Ok(Some(Source::Carried(nearest)))
+    }
+
+    /// `subject` in the language that was asked for, if any.
+    pub(super) fn apply(self, subject: Subject) -> Result<Subject> {
+        match self.read(&subject.api)? {
+            None => Ok(subject),
+            Some(Source::Carried(api)) => Ok(Subject { api, ..subject }),
+            Some(Source::File { locale, name, text }) => {
+                subject.translated(&locale, &text).context(name)
+            }
+        }
     }
 }

@@ -3,21 +3,19 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{ArgGroup, Args};
 use jsonschema::{ValidationError, error::ValidationErrorKind as Kind};
-use mcp_admin_contracts::registry::{Sequence, Subunits};
+use mcp_admin_contracts::registry::{Sequence, Subunits, pulse::capability};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Outcome;
 use crate::{
-    files, operations,
+    files,
     output::{self, Format},
+    subject::Subject,
 };
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("payload").required(true), after_help = "\
-Examples:
-  mcp-contracts validate proposeTokenCredit --input request.json
-  mcp-contracts validate getFeatureFlag --output - < reply.json")]
+#[command(group = ArgGroup::new("payload").required(true))]
 pub(crate) struct Validate {
     /// An operation's name, as `list` prints it
     name: String,
@@ -40,20 +38,20 @@ struct Fault {
 }
 
 impl Validate {
-    pub(super) fn run(self) -> Result<Outcome> {
-        let operation = operations::named(&self.name)?;
+    pub(super) fn run(self, subject: &Subject) -> Result<Outcome> {
+        let (_, operation) = subject.named(&self.name)?;
         let (side, schema, path) = match self.input {
-            Some(path) => ("input", operation.input_schema, path),
+            Some(path) => ("input", operation.input_schema(), path),
             None => (
                 "output",
-                &operation.output_schema,
+                operation.output_schema(),
                 self.output.unwrap_or_default(),
             ),
         };
         let payload = files::read_json(&path)?;
         // Pulse answers some calls with a bare list, which its schemas describe as `items`.
-        let as_list =
-            operation.domain == operations::PULSE && side == "output" && payload.is_array();
+        let is_pulse = subject.built_in.is_some() && capability(&self.name).is_some();
+        let as_list = is_pulse && side == "output" && payload.is_array();
         let list_schema = schema.pointer("/properties/items").filter(|_| as_list);
         let faults = faults(list_schema.unwrap_or(schema), &payload)?;
         match self.format {

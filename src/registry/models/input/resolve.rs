@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ModelRequest;
 use crate::{
-    descriptor::prelude::*,
+    descriptor::{null, prelude::*},
     registry::models::{
         compose::Like,
         strings::{file_name, https_url, identifier, media_type, prose},
@@ -39,7 +39,7 @@ pub struct Upload {
 #[serde_with_macros::skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[schemars(inline, extend("dependentRequired" = {
+#[schemars(inline, transform = null::never, extend("dependentRequired" = {
     "sourceFile": ["rightsAttestation"],
     "rightsAttestation": ["sourceFile"]
 }))]
@@ -91,7 +91,7 @@ impl From<ResolveModelRequest> for Arguments {
 #[derive(Debug, Clone, PartialEq, bon::Builder, Serialize, Deserialize, JsonSchema)]
 #[builder(on(String, into))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
+#[schemars(inline, transform = null::never)]
 #[non_exhaustive]
 pub struct SourceFile {
     /// The HTTPS address that the client gave for the file. The host never stores or logs it.

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{assessment, contract_version, id, sha256, version};
 use crate::{
-    descriptor::schema::schema_of,
+    descriptor::schema::as_read,
     registry::models::{Bounds, Dimensions, compose::*, strings},
 };
 
@@ -103,7 +103,7 @@ fn technical_profile() -> Value {
 }
 
 fn as_in_a_request<T: JsonSchema>() -> Value {
-    let mut schema = schema_of::<T>();
+    let mut schema = as_read::<T>();
     if let Some(keywords) = schema.as_object_mut() {
         keywords.remove("$schema");
     }

@@ -4,11 +4,8 @@ use anyhow::Result;
 use clap::Args;
 use contract_diff::Level;
 
-use super::{
-    Outcome,
-    contract_file::{ContractFile, Format},
-};
-use crate::output;
+use super::contract_file::{ContractFile, Format};
+use crate::{commands::Outcome, output};
 
 #[derive(Args)]
 #[command(after_help = "\

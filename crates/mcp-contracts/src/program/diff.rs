@@ -4,11 +4,8 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use contract_diff::{IgnoreList, Severity};
 
-use super::{
-    Outcome,
-    contract_file::{ContractFile, Format},
-};
-use crate::{files, output};
+use super::contract_file::{ContractFile, Format};
+use crate::{commands::Outcome, files, output};
 
 #[derive(Args)]
 #[command(after_help = "\

@@ -2,8 +2,8 @@ use anyhow::Result;
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
-use super::Outcome;
-use crate::{Cli, output};
+use super::{Cli, NAME};
+use crate::{commands::Outcome, output};
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  source <(mcp-contracts completions bash)")]
@@ -14,8 +14,8 @@ pub(crate) struct Completions {
 
 impl Completions {
     pub(super) fn run(self) -> Result<Outcome> {
-        let (name, mut script) = (env!("CARGO_BIN_NAME"), Vec::new());
-        clap_complete::generate(self.shell, &mut Cli::command(), name, &mut script);
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), NAME, &mut script);
         output::print(&String::from_utf8(script)?)?;
         Ok(Outcome::Clean)
     }

@@ -3,24 +3,24 @@
 use serde::Serialize;
 
 #[derive(Debug)]
-pub(super) struct Prebuilt<T> {
-    pub(super) value: T,
-    pub(super) json: String,
+pub(crate) struct Prebuilt<T> {
+    pub(crate) value: T,
+    pub(crate) json: String,
 }
 
 impl<T: Serialize> Prebuilt<T> {
-    pub(super) fn new(value: T) -> Self {
+    pub(crate) fn new(value: T) -> Self {
         let json = to_json(&value);
         Self { value, json }
     }
 }
 
-pub(super) fn to_json(document: &(impl Serialize + ?Sized)) -> String {
+pub(crate) fn to_json(document: &(impl Serialize + ?Sized)) -> String {
     serde_json::to_string(document).expect("documents hold only JSON values under string keys")
 }
 
 /// The text of a JSON object, from members that are JSON text already.
-pub(super) fn object<'a>(members: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+pub(crate) fn object<'a>(members: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
     let members = members.into_iter();
     let members: Vec<_> = members.map(|(key, json)| (to_json(key), json)).collect();
     let pieces = members.iter().map(|(key, json)| [key, ":", json]);
@@ -28,7 +28,7 @@ pub(super) fn object<'a>(members: impl IntoIterator<Item = (&'a str, &'a str)>) 
 }
 
 /// The text of a JSON array, from elements that are JSON text already.
-pub(super) fn array<'a>(elements: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn array<'a>(elements: impl IntoIterator<Item = &'a str>) -> String {
     enclosed("[", elements.into_iter().map(|json| [json]), "]")
 }
 

@@ -4,17 +4,35 @@ use std::sync::Arc;
 
 /// Narrowing copies positions alone, so requests do not contend for a count on every entry.
 #[derive(Debug)]
-pub(super) struct Listed<T> {
+pub(crate) struct Listed<T> {
     all: Arc<[T]>,
     positions: Vec<usize>,
 }
 
 impl<T> Listed<T> {
-    pub(super) fn iter(&self) -> impl Iterator<Item = &T> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &T> + Clone {
         self.positions.iter().map(|&at| &self.all[at])
     }
 
-    pub(super) fn narrowed(&self, mut shown: impl FnMut(&T) -> bool) -> Self {
+    /// Each listed entry, with its place among all.
+    pub(crate) fn placed(&self) -> impl Iterator<Item = (usize, &T)> {
+        self.positions.iter().map(|&at| (at, &self.all[at]))
+    }
+
+    /// The entry at that place among all, if it is listed.
+    pub(crate) fn get(&self, at: usize) -> Option<&T> {
+        self.positions
+            .binary_search(&at)
+            .ok()
+            .map(|_| &self.all[at])
+    }
+
+    /// Every entry, listed or not.
+    pub(crate) fn all(&self) -> &[T] {
+        &self.all
+    }
+
+    pub(crate) fn narrowed(&self, mut shown: impl FnMut(&T) -> bool) -> Self {
         let mut narrowed = self.clone();
         narrowed.positions.retain(|&at| shown(&self.all[at]));
         narrowed

@@ -1,0 +1,25 @@
+helpdesk-manifest-description = Tickets eines Helpdesks lesen, zuweisen und kennzeichnen.
+
+helpdesk-action-listTickets-title = Tickets auflisten
+helpdesk-action-listTickets-description = Listet die Tickets auf, das älteste zuerst. Für bloße Zahlen gibt es summariseQueue.
+
+helpdesk-action-getTicket-title = Ticket lesen
+helpdesk-action-getTicket-description = Liest ein Ticket anhand seiner Nummer.
+
+helpdesk-action-assignTicket-title = Ticket zuweisen
+helpdesk-action-assignTicket-description = Weist ein Ticket einer anderen Person zu oder hebt die Zuweisung auf. Liefert das Ticket.
+
+helpdesk-action-labelTicket-title = Ticket kennzeichnen
+helpdesk-action-labelTicket-description = Ersetzt alle Labels eines Tickets. Um eines hinzuzufügen, erst das Ticket lesen und seine Labels samt dem neuen senden.
+
+helpdesk-action-summariseQueue-title = Warteschlange zusammenfassen
+helpdesk-action-summariseQueue-description = Zählt die Tickets und jene, die niemand bearbeitet.
+
+helpdesk-phrase-exactlyOne = Genau eines davon angeben:
+helpdesk-phrase-atLeastOne = Mindestens eines davon angeben:
+helpdesk-phrase-and = und
+helpdesk-phrase-alsoMatches = Die Eingabe muss außerdem diesem JSON-Schema genügen:
+helpdesk-phrase-matchesPattern = Der Wert muss diesem regulären Ausdruck genügen:
+helpdesk-phrase-choices = Einen dieser Werte angeben:
+helpdesk-phrase-output = Das Ergebnis der Aktion.
+helpdesk-phrase-refusal = Der Server hat abgelehnt. Den Inhalt der Antwort legt er selbst fest.

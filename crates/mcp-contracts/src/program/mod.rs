@@ -1,0 +1,104 @@
+//! The `mcp-contracts` program: the library's commands on the built-in contract, and those that
+//! work on anyone's files.
+
+mod completions;
+mod contract_file;
+mod diff;
+mod lint;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::{
+    commands::{self, Outcome},
+    subject::Subject,
+};
+
+const NAME: &str = "mcp-contracts";
+
+const EXAMPLES: &str = "\
+Examples:
+  mcp-contracts generate --origin https://admin.example --out schemas
+  mcp-contracts list --domain feedback
+  mcp-contracts show proposeTokenCredit
+  mcp-contracts translate mcpAdminContracts.action.getFeatureFlag.description
+  mcp-contracts check --locale fr --ftl fr.ftl
+  mcp-contracts diff old.json new.json
+
+Exits 0 when all is well, 1 for a finding, and 2 for a wrong call or unreadable input.
+A FILE of `-` is standard input.";
+
+/// These name built-in operations, so the library's commands do not carry them.
+const COMMAND_EXAMPLES: [(&str, [&str; 2]); 6] = [
+    (
+        "generate",
+        ["--origin https://admin.example --out public/mcp", "--check"],
+    ),
+    ("list", ["--domain featureFlags", "--format json"]),
+    (
+        "show",
+        ["proposeTokenCredit", "search_model_catalog --format json"],
+    ),
+    (
+        "translate",
+        [
+            "mcpAdminContracts.manifest.description",
+            "mcpAdminContracts.manifest.description --locale fr --ftl fr.ftl",
+        ],
+    ),
+    ("check", ["", "--locale fr --ftl fr.ftl --partial"]),
+    (
+        "validate",
+        [
+            "proposeTokenCredit --input request.json",
+            "getFeatureFlag --output - < reply.json",
+        ],
+    ),
+];
+
+/// Writes, browses and checks the admin contract's JSON, and compares or lints any MCP tool
+/// contract.
+#[derive(Parser)]
+#[command(name = NAME, version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    OnContract(commands::Command),
+    /// Tell whether a change to a tool contract breaks callers or moves a permission
+    Diff(diff::Diff),
+    /// Find what MCP clients refuse in a tool contract, and measure its tools
+    Lint(lint::Lint),
+    /// Print a completion script for a shell
+    Completions(completions::Completions),
+}
+
+impl Command {
+    fn run(self) -> Result<Outcome> {
+        match self {
+            Self::OnContract(command) => command.run(Subject::built_in()?),
+            Self::Diff(command) => command.run(),
+            Self::Lint(command) => command.run(),
+            Self::Completions(command) => command.run(),
+        }
+    }
+}
+
+/// Runs the command in the process's arguments.
+pub fn main() -> ExitCode {
+    let parser = COMMAND_EXAMPLES
+        .iter()
+        .fold(Cli::command(), |parser, (name, examples)| {
+            let lines = examples.map(|it| format!("  {NAME} {name} {it}").trim_end().to_owned());
+            let help = format!("Examples:\n{}", lines.join("\n"));
+            parser.mut_subcommand(name, |command| command.after_help(help))
+        });
+    let cli = Cli::from_arg_matches(&parser.get_matches()).unwrap_or_else(|error| error.exit());
+    Outcome::exit_code(cli.command.run())
+}

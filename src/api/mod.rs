@@ -1,0 +1,54 @@
+//! Anyone's contract: declare each operation once, and project tools, OpenAPI, discovery and
+//! texts from it.
+//!
+//! ```
+//! use mcp_admin_contracts::api::{Access, Api, Route, Scope, Spec, define, operations};
+//!
+//! #[derive(serde::Deserialize, schemars::JsonSchema)]
+//! struct GetNote {
+//!     /// The note's number.
+//!     id: u32,
+//! }
+//!
+//! static NOTES: Spec = Spec::new("notes", "1.0.0");
+//! static READ: Access = Access::read_only(&[Scope::new("notes:read")], &[], &[]);
+//!
+//! operations! {
+//!     GetNote -> String = define("getNote", &READ).route(Route::get("/notes/{id}"));
+//! }
+//!
+//! let texts = "notes-action-getNote-description = Read one note.";
+//! let api = Api::builder(&NOTES).add::<GetNote>().texts(texts).build()?;
+//!
+//! assert_eq!(api.tools()[0].description, "Read one note.");
+//! assert!(api.openapi()["paths"]["/notes/{id}"]["get"].is_object());
+//! assert!(api.narrowed(|operation| operation.access.oauth_scopes.is_empty()).tools().is_empty());
+//! # Ok::<(), mcp_admin_contracts::api::BuildError>(())
+//! ```
+
+mod builder;
+mod checks;
+mod contract;
+mod discovery;
+mod edition;
+mod fault;
+mod input;
+pub(crate) mod listed;
+mod openapi;
+pub(crate) mod prebuilt;
+mod spec;
+
+pub use builder::ApiBuilder;
+pub use contract::Api;
+pub use fault::{BuildError, Fault};
+pub use input::Input;
+pub use spec::Spec;
+
+pub use crate::descriptor::definition::{Binding, Convention, Definition, define};
+#[doc(no_inline)]
+pub use crate::{
+    descriptor::{Access, Capability, Flag, Fulfilment, Method, Route, Scope},
+    operations,
+};
+
+pub(crate) use checks::unbound_placeholder;

@@ -1,0 +1,74 @@
+//! The one way in which a tool is made.
+
+use std::fmt::Write;
+
+use serde_json::{Map, Value};
+
+use super::{Dispatch, Tool, output::Envelope, portable};
+use crate::{
+    descriptor::{Annotations, Facts},
+    i18n::Phrases,
+};
+
+/// An operation that cannot be made a tool.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{name} cannot be a tool: {reason}")]
+#[non_exhaustive]
+pub struct Unportable {
+    /// The operation's name.
+    pub name: &'static str,
+    /// What clients would refuse.
+    pub reason: String,
+}
+
+/// A tool with its schemas as they were declared: by a definition, or by a running Pulse.
+pub(crate) struct Draft<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) title: String,
+    pub(crate) prose: Vec<&'a str>,
+    pub(crate) facts: Option<&'a Facts>,
+    pub(crate) input: Value,
+    pub(crate) output: Value,
+    pub(crate) annotations: Annotations,
+    pub(crate) meta: Map<String, Value>,
+    pub(crate) category: &'a str,
+    pub(crate) scopes: Vec<String>,
+    pub(crate) dispatch: Dispatch,
+}
+
+impl Draft<'_> {
+    /// The tool, or what clients would refuse in it.
+    pub(crate) fn finish(mut self, phrases: Phrases<'_>) -> Result<Tool, String> {
+        let input = portable::input(self.input, phrases)?;
+        let mut prose = self.prose;
+        prose.push(&input.rule);
+        prose.retain(|text| !text.is_empty());
+        let mut paragraphs = vec![prose.join(" ")];
+        paragraphs.extend(self.facts.map(|facts| list(facts, phrases)));
+        paragraphs.retain(|text| !text.is_empty());
+        let envelope = Envelope::around(&self.output);
+        self.meta.sort_keys();
+        self.meta.values_mut().for_each(Value::sort_all_objects);
+        Ok(Tool {
+            name: portable::name(self.name)?,
+            title: self.title,
+            description: paragraphs.join("\n\n"),
+            input_schema: input.schema,
+            output_schema: envelope.schema(self.output).map(portable::output),
+            annotations: self.annotations,
+            meta: self.meta,
+            category: self.category.to_owned(),
+            scopes: self.scopes,
+            dispatch: self.dispatch,
+            envelope,
+        })
+    }
+}
+
+fn list(facts: &Facts, phrases: Phrases<'_>) -> String {
+    let mut text = format!("{}:", phrases.get(facts.heading));
+    for (label, value) in facts.lines.iter().filter(|(_, value)| !value.is_empty()) {
+        let _ = write!(text, "\n- {}: {value}", phrases.get(label));
+    }
+    text
+}

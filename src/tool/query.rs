@@ -1,0 +1,239 @@
+//! How values are spelt in a URL, both ways.
+
+use serde_json::{Map, Value, json, map::Entry};
+
+use super::{ArgumentError, Convention, coerce::spelt_as};
+use crate::descriptor::{Kinds, Shape};
+
+type Fields = Map<String, Value>;
+
+/// How one input stands in a query.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Travel {
+    /// As one pair.
+    Scalar,
+    /// A list of scalars: as one pair for each.
+    Repeated,
+    /// An object of scalars and their lists: as the pairs of its fields.
+    Flattened,
+    /// As one pair that holds its JSON.
+    Json,
+}
+
+impl Travel {
+    /// How `field`, the property `name` of `input`, travels.
+    pub(crate) fn of(input: &Shape<'_>, name: &str, field: &Shape<'_>) -> Self {
+        let is_its_own = |inner: &str| {
+            let mut siblings = input.properties().into_iter().filter(|(it, _)| *it != name);
+            input.member(inner).is_none() && siblings.all(|(_, it)| it.property(inner).is_none())
+        };
+        let is_flat = |(inner, shape): &(&str, Shape<'_>)| {
+            Self::unnested(shape) != Self::Json && is_its_own(inner)
+        };
+        let is_record = field.kinds().without(Kinds::NULL) == Kinds::OBJECT
+            && field.other_properties().is_none();
+        match is_record.then(|| field.properties()) {
+            Some(fields) if !fields.is_empty() && fields.iter().all(is_flat) => Self::Flattened,
+            _ => Self::unnested(field),
+        }
+    }
+
+    fn unnested(field: &Shape<'_>) -> Self {
+        let is_plain = |it: Shape<'_>| it.kinds().is_scalar() && !it.kinds().meets(Kinds::NULL);
+        match field.kinds().without(Kinds::NULL) {
+            kinds if kinds.is_scalar() => Self::Scalar,
+            Kinds::ARRAY if field.element().is_some_and(is_plain) => Self::Repeated,
+            _ => Self::Json,
+        }
+    }
+}
+
+/// The pairs that spell `arguments`.
+pub(super) fn write(
+    convention: Convention,
+    input: &Shape<'_>,
+    arguments: Fields,
+) -> Result<Vec<(String, String)>, ArgumentError> {
+    let mut pairs = Vec::new();
+    for (name, value) in arguments {
+        let field = input.member(&name);
+        let Some(field) = field.filter(|_| convention == Convention::Standard) else {
+            pairs.extend(write_plainly(convention, name, value)?);
+            continue;
+        };
+        match (Travel::of(input, &name, &field), value) {
+            (Travel::Flattened, Value::Object(fields)) => {
+                pairs.extend(write(convention, &field, fields)?);
+            }
+            (Travel::Repeated, Value::Array(elements)) => {
+                let pair = |element| (name.clone(), text_of(element_kinds(&field), element));
+                pairs.extend(elements.iter().map(pair));
+            }
+            (_, Value::Null) if !field.kinds().meets(Kinds::NULL) => {}
+            (Travel::Scalar, value) if !Kinds::of(&value).is_scalar() => {
+                pairs.extend(write_plainly(convention, name, value)?);
+            }
+            (_, value) => pairs.push((name, text_of(field.kinds(), &value))),
+        }
+    }
+    Ok(pairs)
+}
+
+/// Where no schema tells a reader more, only scalars and their lists can be spelt.
+fn write_plainly(
+    convention: Convention,
+    name: String,
+    value: Value,
+) -> Result<Vec<(String, String)>, ArgumentError> {
+    let values = match value {
+        Value::Object(fields) if convention == Convention::Standard => {
+            return write(convention, &Shape::of(&Value::Null), fields);
+        }
+        Value::Null => Vec::new(),
+        Value::Array(elements) => elements,
+        one => vec![one],
+    };
+    let pair = |value| Ok((name.clone(), scalar(Kinds::STRING, &name, value)?));
+    values.iter().map(pair).collect()
+}
+
+/// The text of the input `name`, for a path.
+pub(super) fn segment(
+    input: &Shape<'_>,
+    name: &str,
+    value: &Value,
+) -> Result<String, ArgumentError> {
+    scalar(segment_kinds(input, name), name, value)
+}
+
+fn scalar(kinds: Kinds, name: &str, value: &Value) -> Result<String, ArgumentError> {
+    if value.is_null() || !Kinds::of(value).is_scalar() {
+        let problem = "only text, a number or a boolean can stand in a URL";
+        return Err(ArgumentError::new(name, problem));
+    }
+    Ok(text_of(kinds, value))
+}
+
+/// The fields that `pairs` spell.
+pub(super) fn read<Text: AsRef<str>>(
+    input: &Shape<'_>,
+    pairs: &[(Text, Text)],
+) -> Result<Fields, ArgumentError> {
+    let mut fields = Map::new();
+    for (name, text) in pairs {
+        read_pair(&mut fields, input, name.as_ref(), text.as_ref())?;
+    }
+    restore_empty(&mut fields, input);
+    Ok(fields)
+}
+
+fn read_pair(
+    fields: &mut Fields,
+    input: &Shape<'_>,
+    name: &str,
+    text: &str,
+) -> Result<(), ArgumentError> {
+    let Some(field) = input.member(name) else {
+        let mut parents = input.properties().into_iter();
+        let (parent, inner) = (parents.find(|(_, inner)| inner.property(name).is_some()))
+            .ok_or_else(|| ArgumentError::new(name, "is no input of this action"))?;
+        return match fields.entry(parent).or_insert(json!({})) {
+            Value::Object(flattened) => read_pair(flattened, &inner, name, text),
+            _ => Err(ArgumentError::new(parent, "is given twice")),
+        };
+    };
+    let is_list = field.kinds().without(Kinds::NULL) == Kinds::ARRAY;
+    let is_repeated = Travel::unnested(&field) == Travel::Repeated;
+    match value_of(field.kinds(), text) {
+        Value::Null => set_once(fields, name, Value::Null),
+        whole if !is_list || (whole.is_array() && !is_repeated) => set_once(fields, name, whole),
+        _ => match fields.entry(name).or_insert(json!([])) {
+            Value::Array(elements) => {
+                elements.push(value_of(element_kinds(&field), text));
+                Ok(())
+            }
+            _ => Err(ArgumentError::new(name, "is given twice, differently")),
+        },
+    }
+}
+
+/// An empty list or object has no pairs, so a required one that is absent was empty.
+fn restore_empty(fields: &mut Fields, input: &Shape<'_>) {
+    for (name, field) in input.properties() {
+        let travel = Travel::of(input, name, &field);
+        if input.requires(name) && !fields.contains_key(name) {
+            let is_list = |inner: &Shape<'_>| Travel::unnested(inner) == Travel::Repeated;
+            let mut inner = field.properties().into_iter();
+            let empty = match travel {
+                Travel::Repeated if field.stated("minItems").iter().all(|it| **it == 0) => {
+                    json!([])
+                }
+                Travel::Flattened
+                    if inner.all(|(it, shape)| !field.requires(it) || is_list(&shape)) =>
+                {
+                    json!({})
+                }
+                _ => continue,
+            };
+            fields.insert(name.to_owned(), empty);
+        }
+        if let (Travel::Flattened, Some(Value::Object(inner))) = (travel, fields.get_mut(name)) {
+            restore_empty(inner, &field);
+        }
+    }
+}
+
+/// Sets the input `name` to what a path's segment spells.
+pub(super) fn read_segment(
+    fields: &mut Fields,
+    input: &Shape<'_>,
+    name: &str,
+    text: &str,
+) -> Result<(), ArgumentError> {
+    let value = value_of(segment_kinds(input, name), text);
+    // A body may repeat it, as the same text.
+    if fields.get(name).is_some_and(|it| it == text) {
+        fields.remove(name);
+    }
+    set_once(fields, name, value)
+}
+
+fn set_once(fields: &mut Fields, name: &str, value: Value) -> Result<(), ArgumentError> {
+    match fields.entry(name) {
+        Entry::Occupied(earlier) if *earlier.get() != value => {
+            Err(ArgumentError::new(name, "is given twice, differently"))
+        }
+        entry => {
+            entry.or_insert(value);
+            Ok(())
+        }
+    }
+}
+
+fn segment_kinds(input: &Shape<'_>, name: &str) -> Kinds {
+    let kinds = input.property(name).map_or(Kinds::STRING, |it| it.kinds());
+    kinds.without(Kinds::NULL | Kinds::OBJECT | Kinds::ARRAY)
+}
+
+/// With the list's own `null`, so that the element `"null"` is not taken for that.
+fn element_kinds(list: &Shape<'_>) -> Kinds {
+    list.element().map_or(Kinds::STRING, |it| it.kinds()) | (list.kinds() & Kinds::NULL)
+}
+
+/// Text stands as it is, and in JSON's quotes only where it would read as another of `kinds`.
+fn text_of(kinds: Kinds, value: &Value) -> String {
+    match value {
+        Value::String(text) if !kinds.meets(Kinds::STRING) || value_of(kinds, text) == *value => {
+            text.clone()
+        }
+        other => other.to_string(),
+    }
+}
+
+fn value_of(kinds: Kinds, text: &str) -> Value {
+    match spelt_as(kinds, text) {
+        Some(Value::String(quoted)) if value_of(kinds, &quoted) == quoted => text.into(),
+        Some(value) => value,
+        None => text.into(),
+    }
+}
