@@ -107,7 +107,7 @@ impl Messages {
     }
 
     fn finding(&self, error: &str) -> Finding {
-        Finding::Fluent(format!("{}: {error:.MAX_ERROR_CHARS$}", self.locale))
+        Finding::Fluent(format!("{error:.MAX_ERROR_CHARS$} (in {})", self.locale))
     }
 }
 

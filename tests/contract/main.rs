@@ -1,13 +1,16 @@
 //! The library, through its public API.
 
+mod arguments;
 mod docs;
 mod documents;
 mod model_tools;
 mod own_actions;
+mod own_api;
 mod pulse;
 mod requests;
 mod rules;
 mod samples;
+mod serde_schemas;
 mod support;
 mod sweeps;
 mod tools;

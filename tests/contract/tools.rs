@@ -45,6 +45,14 @@ fn every_admin_tool_is_portable_and_has_valid_schemas() {
             jsonschema::validator_for(schema).expect(&tool.name);
         }
     }
+    let listed = json!(tools).to_string();
+    for pattern in listed.split(r#""pattern":""#).skip(1) {
+        let (pattern, _) = pattern.split_once('"').unwrap();
+        assert!(
+            !pattern.contains("(?=") && !pattern.contains("(?!"),
+            "{pattern}"
+        );
+    }
     let credit = tools.iter().find(|it| it.name == "reverseTokenCredit");
     insta::assert_snapshot!(format!(
         "{:#}",
@@ -71,12 +79,19 @@ fn a_model_tools_portable_input_gives_each_case_the_published_verdict() {
     } in tools
     {
         let input = jsonschema::draft202012::new(&input_schema).unwrap();
+        let exact = registry::models::tool(&name).unwrap().input_schema();
+        let exact = jsonschema::draft202012::new(exact).unwrap();
         for valid in all[&name]["valid"].as_array().unwrap() {
             assert!(input.is_valid(valid), "{name}: {valid}");
         }
         for invalid in all[&name]["invalid"].as_array().unwrap() {
+            // A pattern with lookaround stands in the description, and the host checks it.
+            let errors = exact.iter_errors(&invalid["arguments"]);
+            let patterns = errors.map(|error| error.to_string());
+            let is_in_words = { patterns }.all(|it| it.contains("(?=") || it.contains("(?!"));
+            assert!(!exact.is_valid(&invalid["arguments"]), "{name}");
             assert!(
-                !input.is_valid(&invalid["arguments"]),
+                is_in_words || !input.is_valid(&invalid["arguments"]),
                 "{name}: {}",
                 invalid["why"]
             );

@@ -4,6 +4,7 @@ use mcp_admin_contracts::{
     Catalogue,
     document::Languages,
     i18n::{Drift, Finding},
+    tool::pulse::Manifest,
 };
 
 use proptest::prelude::*;
@@ -96,9 +97,22 @@ fn a_fluent_error_or_a_source_past_a_limit_is_refused() {
             "digits",
         ),
         (doubling + "m40 = x", "placeables"),
+        ("a = { DATETIME(1) }".into(), "only function"),
+        (r#"a = { NUMBER("x") }"#.into(), "one number"),
+        (
+            "a = { NUMBER(1, minimumFractionDigits: 999999999999) }".into(),
+            "15 digits",
+        ),
+        (
+            format!("-t = x\na = {{ -t({}) }}", "-t,".repeat(9000)),
+            "named arguments",
+        ),
     ] {
         let error = french(&source).unwrap_err().to_string();
-        assert!(error.contains(cause), "{cause}: {error}");
+        assert!(
+            error.contains(cause) && error.contains("(in fr)"),
+            "{cause}: {error}"
+        );
     }
 }
 
@@ -129,6 +143,98 @@ fn a_language_falls_back_to_its_wider_one_and_then_to_en_gb() {
         languages.negotiate("fr-CA").catalogue().get(OTHER_KEY),
         Some("Site.")
     );
+}
+
+#[test]
+fn a_faulty_term_costs_little_however_often_it_is_used() {
+    for reference_bytes in [200_000, 60_000] {
+        let uses: String = (0..20_000).map(|n| format!("m{n}={{-t}}\n")).collect();
+        let source = format!("-t = {{ {} }}\n{uses}", "x".repeat(reference_bytes));
+        let catalogue = contract().catalogue();
+        let cost = allocation_counter::measure(|| {
+            let drift = catalogue
+                .translated("fr".parse().unwrap(), &source)
+                .unwrap_err();
+            assert!(drift.to_string().len() < 50_000);
+        });
+        assert!(cost.bytes_max < 20 << 20, "{}", cost.bytes_max);
+    }
+}
+
+#[test]
+fn number_formats_a_number() {
+    let source = format!("{ID} = {{ NUMBER(3, minimumFractionDigits: 1) }} Go");
+    assert_eq!(french(&source).unwrap().get(KEY), Some("3.0 Go"));
+}
+
+#[test]
+fn a_region_gets_its_script() {
+    for offered in [
+        ["zh-Hans", "zh-Hant"],
+        ["zh-Hant", "zh-Hans"],
+        ["zh-Hant", "zh"],
+    ] {
+        let languages = Languages::new(contract(), offered.map(|it| (it.parse().unwrap(), "")));
+        let languages = languages.unwrap();
+        let given = |tag| languages.negotiate(tag).catalogue().locale().to_string();
+        assert_eq!([given("zh-TW"), given("zh-HK")], ["zh-Hant"; 2]);
+        assert!(given("zh-CN") != "zh-Hant" && given("zh-CN").starts_with("zh"));
+    }
+}
+
+/// Every key, with its text in angle brackets.
+fn complete() -> String {
+    let keys = contract().catalogue().iter().map(|(key, _)| key);
+    keys.map(|key| format!("{} = <{key}>\n", key.replace('.', "-")))
+        .collect()
+}
+
+#[test]
+fn only_a_wider_language_fills_a_gap() {
+    let german = contract()
+        .catalogue()
+        .translated("de".parse().unwrap(), &complete())
+        .unwrap();
+    let gaps = |tag: &str| {
+        german
+            .translated(tag.parse().unwrap(), "")
+            .unwrap()
+            .gaps()
+            .len()
+    };
+    assert_eq!((gaps("de-CH"), gaps("fr")), (0, german.iter().count()));
+}
+
+#[test]
+fn a_translation_reaches_every_sentence_of_every_tool() {
+    let translated = contract()
+        .translated("de".parse().unwrap(), &complete())
+        .unwrap();
+    let manifest = Manifest::built_in()
+        .unwrap()
+        .translated(translated.catalogue());
+    let pulse = manifest.offering();
+    assert!(
+        pulse
+            .prompts
+            .iter()
+            .all(|it| it.title.starts_with('<') && it.description.starts_with('<'))
+    );
+    let english: Vec<_> = contract()
+        .catalogue()
+        .iter()
+        .filter(|(_, text)| text.contains(' '))
+        .collect();
+    for tool in translated.tools().unwrap().iter().chain(&pulse.tools) {
+        assert!(tool.title.starts_with('<'), "{}", tool.name);
+        for line in tool.description.lines().filter(|line| !line.is_empty()) {
+            assert!(line.trim_start_matches("- ").starts_with('<'), "{line}");
+            assert!(
+                english.iter().all(|(_, text)| !line.contains(text)),
+                "{line}"
+            );
+        }
+    }
 }
 
 proptest! {

@@ -10,13 +10,16 @@ pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'
     let plain = |text: &str| text.to_lowercase().replace(['_', '-', '.'], "");
     let wanted = plain(name);
     let likeness = |known: &str| {
-        let is_a_part = f64::from(known.split('.').any(|part| plain(part) == wanted));
+        if known.split('.').any(|part| plain(part) == wanted) {
+            return f64::INFINITY;
+        }
         let known = plain(known);
         let holds_it = f64::from(!wanted.is_empty() && known.contains(&wanted));
-        is_a_part + holds_it + strsim::normalized_damerau_levenshtein(&known, &wanted)
+        holds_it + strsim::normalized_damerau_levenshtein(&known, &wanted)
     };
     let scored = known.map(|known| (likeness(known), known));
-    match scored.max_by(|(a, _), (b, _)| a.total_cmp(b)) {
+    // Of equals, the first: a description before its title.
+    match scored.min_by(|(a, _), (b, _)| b.total_cmp(a)) {
         Some((likeness, nearest)) if likeness >= MIN_LIKENESS => {
             anyhow!("there is no {kind} {name:?}; did you mean {nearest:?}?")
         }

@@ -62,3 +62,37 @@ fn a_file_past_the_limit_is_refused() {
     huge.set_len((64 << 20) + 1).unwrap();
     folder.expect("lint huge.json", 2, "over the limit of 64 MiB");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_linked_document_is_written_through_its_link() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = Folder::new();
+    folder.write("shared/tools.json", "old");
+    fs::create_dir(folder.path("schemas")).unwrap();
+    for name in ["tools.json", "new.json"] {
+        let link = name.replace("new", "context");
+        symlink(
+            format!("../shared/{name}"),
+            folder.path(&format!("schemas/{link}")),
+        )
+        .unwrap();
+    }
+    folder.expect("generate", 0, "wrote");
+    let mode = |name| {
+        folder
+            .path(name)
+            .symlink_metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+    };
+    for name in ["shared/tools.json", "shared/new.json"] {
+        assert!(folder.read(name).starts_with('{'));
+        assert_eq!(mode(name), mode("schemas/schema.json"));
+    }
+    assert!(folder.path("schemas/tools.json").is_symlink());
+    fs::remove_file(folder.path("schemas/schema.json")).unwrap();
+    symlink("schema.json", folder.path("schemas/schema.json")).unwrap();
+    folder.expect("generate", 2, "form a loop");
+}

@@ -73,3 +73,58 @@ fn check_reports_each_kind_of_finding() {
     folder.expect("check --locale fr", 2, "--ftl");
     folder.expect("check --locale 1 --ftl fr.ftl", 2, "--locale");
 }
+
+#[test]
+fn generate_writes_translated_documents() {
+    let folder = Folder::new();
+    let pulse = "mcpAdminContracts-pulseTool-listNodes-description = Liste les nœuds.";
+    let title = "mcpAdminContracts-action-getFeatureFlag-title = Lire un indicateur";
+    folder.write("fr.ftl", format!("{FRENCH}{pulse}\n{title}"));
+    folder.expect("generate --locale fr --ftl fr.ftl", 0, "wrote 9");
+    for (document, text) in [
+        ("fr", "Géré."),
+        ("ai-plugin", "Géré."),
+        ("openapi", "Géré."),
+        ("tools", "Lire un indicateur"),
+        ("pulse-manifest", "Liste les nœuds."),
+    ] {
+        assert!(
+            folder
+                .read(&format!("schemas/{document}.json"))
+                .contains(text),
+            "{document}"
+        );
+    }
+    folder.expect("generate --locale de", 2, "carries en-GB, and not de");
+}
+
+#[test]
+fn check_gives_coverage_and_warns_of_an_empty_text_and_of_a_copy() {
+    let folder = Folder::new();
+    let copy = "mcpAdminContracts-action-getFeatureFlag-title = Get feature flag";
+    folder.write(
+        "stdin",
+        format!("{FRENCH}{copy}\nmcpAdminContracts-phrase-and = {{\"\"}}"),
+    );
+    for words in [
+        "coverage: 3 of ",
+        "phrase.and is empty",
+        "title is a copy of the en-GB text",
+    ] {
+        folder.expect("check --locale fr --ftl - --partial", 0, words);
+    }
+}
+
+/// Released translations have neither titles of actions nor phrases, and must go on passing.
+#[test]
+fn a_title_or_phrase_that_is_lacking_is_only_a_warning() {
+    let folder = Folder::new();
+    let catalogue = mcp_admin_contracts::Catalogue::en_gb().unwrap();
+    let needed = catalogue
+        .iter()
+        .filter(|(key, _)| !catalogue.is_optional(key));
+    let message = |(key, _): (&str, _)| format!("{} = Texte.\n", key.replace('.', "-"));
+    folder.write("stdin", String::from_iter(needed.map(message)));
+    let warning = "warning: standard input: mcpAdminContracts.action.getFeatureFlag.title has no";
+    folder.expect("check --locale fr --ftl -", 0, warning);
+}
