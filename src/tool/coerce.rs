@@ -107,14 +107,13 @@ fn is_exact(number: &Number) -> bool {
     number.as_f64().is_some_and(|it| it.abs() < EXACT_FLOATS)
 }
 
-/// `""` where that is no value, and `false` for a switch whose only value is `"1"`.
+/// `""` for what is no text or is a date, and `false` for a switch whose only value is `"1"`.
 fn says_nothing(shape: &Shape<'_>, value: &Value) -> bool {
     let is_switch = || choices(shape).eq([&Value::from("1")]);
     match value {
         Value::Bool(false) => is_switch(),
         Value::String(text) if text.is_empty() => {
-            let is_no_choice = choices(shape).next().is_some() && choices(shape).all(|it| it != "");
-            !shape.kinds().meets(Kinds::STRING) || is_no_choice || date_fault(shape, "").is_some()
+            !shape.kinds().meets(Kinds::STRING) || date_fault(shape, "").is_some()
         }
         _ => false,
     }

@@ -33,7 +33,7 @@ fn empty_text_is_absent_where_it_is_no_value() {
     let sent = json!({ "name": "", "port": "", "on": "", "tags": "", "level": "", "day": "", "window": { "end": "" }, "other": "" });
     assert_eq!(
         body(sent),
-        Ok(json!({ "name": "", "window": {}, "other": "" }))
+        Ok(json!({ "name": "", "level": "", "window": {}, "other": "" }))
     );
 }
 

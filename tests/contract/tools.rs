@@ -247,6 +247,8 @@ fn any_schema() -> impl Strategy<Value = Value> {
     })
 }
 
+const BROKEN: [&str; 2] = ["invalid-schema", "dangling-ref"];
+
 const PIECES: &str = r"(/|\\|\.|\.\.|%|2e|%2F|@|:|#|\?|\t| |é|a){0,5}";
 
 /// As the least careful proxy would see it: unescaped first, and resolved after.
@@ -260,9 +262,14 @@ proptest! {
 
     #[test]
     fn whatever_the_schema_a_listed_tool_is_portable(schema in any_schema()) {
+        let is_valid = jsonschema::draft202012::new(&schema).is_ok();
         let offered = capability("/t/{id}", schema.clone(), schema);
         prop_assert_eq!(offered.tools.len() + offered.warnings.len(), 1);
-        assert_portable(&offered.tools);
+        let list = json!({ "tools": offered.tools });
+        let mut errors = lint(&Contract::read(&list).unwrap()).problems;
+        // What was no JSON Schema to begin with need not become one.
+        errors.retain(|it| it.severity == Level::Error && (is_valid || !BROKEN.contains(&it.rule)));
+        prop_assert_eq!(errors, []);
     }
 
     #[test]
