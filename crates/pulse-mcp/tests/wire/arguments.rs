@@ -137,3 +137,89 @@ fn a_write_that_lacks_a_required_argument_is_not_sent() {
     client.finish();
     pulse.assert_no_request();
 }
+
+#[test]
+fn arguments_are_taken_as_models_and_forms_send_them() {
+    let pulse = StandIn::pulse();
+    let mut client = Client::of(&pulse, &[]);
+    let blanks =
+        json!({ "verifySSL": "", "physicalDiskPollingMinutes": "", "excludeDatastores": "" });
+    let state = json!({
+        "resourceId": "a", "intentionallyOffline": false, "neverAutoRemediate": true, "note": "",
+        "maintenanceStartAt": "", "maintenanceEndAt": "", "autoRemediationPolicy": "",
+    });
+    for (tool, arguments, sent) in [
+        (
+            "add_node",
+            new_node(blanks),
+            r#"/api/config/nodes {"host":"h","name":"n","type":"pve"}"#,
+        ),
+        (
+            "update_node",
+            json!({ "nodeId": "a", "name": 101 }),
+            r#"/api/config/nodes/a {"name":"101"}"#,
+        ),
+        (
+            "set_operator_state",
+            state,
+            r#"/api/resources/a/operator-state {"intentionallyOffline":false,"neverAutoRemediate":true,"note":""}"#,
+        ),
+        (
+            "list_findings",
+            json!({ "include_resolved": true, "limit": "" }),
+            "/api/ai/patrol/findings?include_resolved=1 ",
+        ),
+        (
+            "get_fleet_context",
+            json!({ "hasFindings": "", "limit": "", "offset": "" }),
+            "/api/agent/fleet-context ",
+        ),
+    ] {
+        let (request, result) = client.call(&pulse, (tool, arguments), (200, "{}"));
+        assert_eq!(format!("{} {}", request.target, request.body), sent);
+        assert_eq!(text_of(&result), "{}");
+    }
+}
+
+#[test]
+fn a_malformed_date_or_a_blank_required_flag_is_refused_by_name() {
+    let pulse = StandIn::pulse();
+    let mut client = Client::of(&pulse, &[]);
+    for (name, value) in [
+        ("maintenanceEndAt", json!("tomorrow")),
+        ("maintenanceEndAt", json!("2030-01-02")),
+        ("maintenanceEndAt", json!("2030-01-02T00:00:00")),
+        ("maintenanceEndAt", json!("2030-02-30T00:00:00Z")),
+        ("neverAutoRemediate", json!("")),
+    ] {
+        let mut state =
+            json!({ "resourceId": "a", "intentionallyOffline": false, "neverAutoRemediate": true });
+        state[name] = value;
+        assert_fails(
+            &client.call_alone("set_operator_state", state),
+            "invalid_arguments",
+            name,
+        );
+    }
+    client.finish();
+    pulse.assert_no_request();
+}
+
+#[test]
+fn no_served_enum_holds_an_empty_string() {
+    let mut client = Client::of(&StandIn::pulse(), &[]);
+    let inputs = client.tool("set_operator_state")["inputSchema"]["properties"].take();
+    assert_eq!(
+        inputs["criticality"]["enum"],
+        json!(["high", "medium", "low"])
+    );
+    let list = client.result("tools/list", json!({}));
+    let inputs = list["tools"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| &it["inputSchema"]);
+    let inputs = Value::from_iter(inputs.cloned()).to_string();
+    let mut enums = inputs.split(r#""enum":["#).skip(1);
+    assert!(enums.all(|it| !it.split(']').next().unwrap().contains(r#""""#)));
+}

@@ -3,7 +3,7 @@
 //! Input is read far ahead, so that a cancellation overtakes its call. What is read ahead waits
 //! here as text, which takes far less memory than a started request.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{collections::BTreeMap, sync::Arc};
 
 use rmcp::model::RequestId;
 
@@ -37,6 +37,22 @@ struct Queue {
     started: usize,
 }
 
+/// An id that can be ordered.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Key {
+    Number(i64),
+    Text(Arc<str>),
+}
+
+impl Key {
+    fn of(id: &RequestId) -> Self {
+        match id {
+            RequestId::Number(number) => Self::Number(*number),
+            RequestId::String(text) => Self::Text(text.clone()),
+        }
+    }
+}
+
 struct Place {
     lane: Lane,
     arrival: u64,
@@ -51,7 +67,8 @@ pub(super) struct Closed {
 #[derive(Default)]
 pub(super) struct Requests {
     lanes: [Queue; 2],
-    open: HashMap<RequestId, Place>,
+    /// A hash table that stays this full would double in size as its entries come and go.
+    open: BTreeMap<Key, Place>,
     arrivals: u64,
     waiting_bytes: usize,
 }
@@ -67,7 +84,7 @@ impl Requests {
     }
 
     pub(super) fn contains(&self, id: &RequestId) -> bool {
-        self.open.contains_key(id)
+        self.open.contains_key(&Key::of(id))
     }
 
     pub(super) fn add(&mut self, id: RequestId, lane: Lane, text: &[u8], batch: Option<BatchId>) {
@@ -81,7 +98,7 @@ impl Requests {
             arrival,
             batch,
         };
-        self.open.insert(id, place);
+        self.open.insert(Key::of(&id), place);
     }
 
     pub(super) fn can_start(&self) -> bool {
@@ -103,7 +120,7 @@ impl Requests {
             lane,
             arrival,
             batch,
-        } = self.open.remove(id)?;
+        } = self.open.remove(&Key::of(id))?;
         let queue = &mut self.lanes[lane as usize];
         let waited = queue.waiting.remove(&arrival);
         match &waited {
