@@ -1,4 +1,5 @@
-### Pulse's tools and prompts. A trap is added to the live tool of the same name and route.
+### Pulse's tools and prompts. A message that ends in -trap is a warning, which is added to the live
+### tool of the same name and route.
 
 mcpAdminContracts-pulseTool-getResourceContext-title = Get resource context
 mcpAdminContracts-pulseTool-getResourceContext-description =

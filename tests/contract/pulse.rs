@@ -115,7 +115,7 @@ fn slow_tools_get_the_time_that_pulse_may_take() {
 }
 
 #[test]
-fn traps_join_only_the_tool_of_the_same_name_and_route() {
+fn warnings_join_only_the_tool_of_the_same_name_and_route() {
     let findings = |path, schema: Value| {
         let capability = json!({ "name": "list_findings", "method": "GET", "path": path, "inputSchema": schema });
         offering(&json!({ "capabilities": [capability] }))

@@ -119,7 +119,7 @@ pub static EXECUTE_ACTION: Capability = Capability::of::<ExecuteAction>(
 .taking("{ reason?: string }")
 .returning("ActionExecutionResponse", outputs::execution)
 .with_undeclared(&["planHash"])
-.with_trap()
+.with_warning()
 .within_seconds(20 * 60)
 .failing_with(&[
     "mock_mode_enabled",

@@ -160,7 +160,7 @@ impl Capability {
     }
 
     /// Adds a warning to the tool's description, under the key `….pulseTool.<name>.trap`.
-    pub(super) const fn with_trap(mut self) -> Self {
+    pub(super) const fn with_warning(mut self) -> Self {
         self.has_warning = true;
         self
     }

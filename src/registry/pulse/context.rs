@@ -22,7 +22,7 @@ pub static GET_RESOURCE_CONTEXT: Capability = Capability::of::<GetResourceContex
 .returning("AgentResourceContext", outputs::resource_context)
 .failing_with(&["resource_not_found"])
 .input_unpublished()
-.with_trap();
+.with_warning();
 
 /// The resource to read.
 #[apply(closed!)]
@@ -57,7 +57,7 @@ pub static GET_FLEET_CONTEXT: Capability = Capability::of::<GetFleetContext>(
     MONITORING_READ,
 )
 .returning("AgentFleetContext", outputs::fleet_context)
-.with_trap();
+.with_warning();
 
 /// Filters, all of which a resource must pass.
 #[apply(closed!)]

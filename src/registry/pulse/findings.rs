@@ -37,7 +37,7 @@ pub static LIST_FINDINGS: Capability = Capability::of::<ListFindings>(
 .returning("Finding[]", outputs::list)
 .input_unpublished()
 .with_undeclared(&["include_resolved", "resource_id", "limit"])
-.with_trap();
+.with_warning();
 
 /// Which findings to list.
 #[apply(closed!)]

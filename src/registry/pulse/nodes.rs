@@ -37,7 +37,7 @@ pub static LIST_NODES: Capability = Capability::of::<ListNodes>(
 )
 .returning("NodeResponse[]", outputs::list)
 .input_unpublished()
-.with_trap();
+.with_warning();
 
 /// No input.
 #[apply(closed!)]
@@ -81,7 +81,7 @@ pub static UPDATE_NODE: Capability = Capability::of::<UpdateNode>(
 )
 .taking(NODE_REQUEST)
 .returning(DONE, outputs::node_changed)
-.with_trap();
+.with_warning();
 
 /// The node, and what to change.
 #[apply(closed!)]
@@ -109,7 +109,7 @@ pub static REMOVE_NODE: Capability = Capability::of::<RemoveNode>(
     SETTINGS_WRITE,
 )
 .returning(DONE, outputs::node_changed)
-.with_trap();
+.with_warning();
 
 /// The node to remove.
 #[apply(closed!)]
@@ -171,7 +171,7 @@ pub static REFRESH_NODE_CLUSTER_MEMBERSHIP: Capability =
         SETTINGS_WRITE,
     )
     .returning("ClusterRefreshResponse", outputs::cluster_refreshed)
-    .with_trap();
+    .with_warning();
 
 /// A node of the cluster.
 #[apply(closed!)]

@@ -49,7 +49,7 @@ pub static SET_OPERATOR_STATE: Capability = Capability::of::<SetOperatorState>(
 .returning("ResourceOperatorState", outputs::operator_state)
 .failing_with(&["operator_state_invalid"])
 .with_undeclared(&["autoRemediationPolicy"])
-.with_trap();
+.with_warning();
 
 /// The whole new state.
 #[apply(closed!)]
