@@ -8,6 +8,7 @@ use clap::{
     builder::BoolishValueParser,
     error::{ContextKind, ContextValue, ErrorKind},
 };
+use mcp_admin_contracts::i18n::LanguageIdentifier;
 
 use crate::{
     registry::Registry,
@@ -41,6 +42,8 @@ pub(crate) struct Cli {
     pub(crate) connection: Connection,
     #[command(flatten, next_help_heading = "Tools")]
     pub(crate) selection: Selection,
+    #[command(flatten, next_help_heading = "Language")]
+    pub(crate) language: Language,
     #[command(flatten, next_help_heading = "Serving")]
     pub(crate) serving: Serving,
 }
@@ -127,6 +130,16 @@ pub(crate) struct Selection {
     pub(crate) exclude_tools: Vec<String>,
 }
 
+#[derive(Args)]
+pub(crate) struct Language {
+    /// Describe tools and prompts in this language, such as fr or pt-BR; needs --ftl
+    #[arg(long, value_name = "TAG")]
+    pub(crate) locale: Option<LanguageIdentifier>,
+    /// That language's Fluent file; what it lacks stays in English
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(crate) ftl: Option<PathBuf>,
+}
+
 #[derive(Args, Clone)]
 pub(crate) struct Serving {
     /// Pass on Pulse's events, as notifications and as the resource pulse://events
@@ -185,6 +198,11 @@ impl Cli {
         if cli.connection.registry == Registry::Admin && for_pulse {
             let message = "--emit-notifications, --confirm-actions and --org are for Pulse, not --registry admin";
             return Err(Self::command().error(ErrorKind::ArgumentConflict, message));
+        }
+        // clap's `requires` does not see across the command, where a flag may stand too.
+        if cli.language.locale.is_some() != cli.language.ftl.is_some() {
+            let message = "--locale and --ftl go together";
+            return Err(Self::command().error(ErrorKind::MissingRequiredArgument, message));
         }
         Ok(cli)
     }

@@ -13,7 +13,7 @@ pub(crate) use self::config::configuration;
 pub(crate) use self::{config::config, doctor::doctor};
 use crate::{
     cli::{Cli, Format},
-    features::Features,
+    features::{Choices, Features},
     log::{log, one_line},
     registry::Registry,
     upstream::Upstream,
@@ -21,19 +21,18 @@ use crate::{
 
 pub(crate) async fn tools(cli: &Cli, format: Format) -> anyhow::Result<()> {
     let upstream = Upstream::new(cli.upstream_settings()?)?;
-    let registry = cli.connection.registry;
+    let (registry, choices) = (cli.connection.registry, Choices::of(cli)?);
     if registry == Registry::Admin {
         upstream.check_token()?;
     }
-    let features =
-        match Features::read(&upstream, registry, &cli.selection, cli.serving.timeout).await {
-            Ok(features) => features,
-            Err(failure) if registry == Registry::Admin => return Err(failure.into()),
-            Err(failure) => {
-                log(failure.preventing("These are the built-in tools, not the server's."));
-                Features::fallback(registry, &cli.selection)
-            }
-        };
+    let features = match Features::read(&upstream, &choices, cli.serving.timeout).await {
+        Ok(features) => features,
+        Err(failure) if registry == Registry::Admin => return Err(failure.into()),
+        Err(failure) => {
+            log(failure.preventing("These are the built-in tools, not the server's."));
+            Features::fallback(&choices)
+        }
+    };
     features.warnings.iter().for_each(log);
     let text = match format {
         Format::Text => table(&features),

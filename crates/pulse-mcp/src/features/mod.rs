@@ -1,6 +1,7 @@
 //! What is served: a server's own account of itself, less what the operator hides.
 
 mod cache;
+mod choices;
 
 use std::time::Duration;
 
@@ -14,7 +15,10 @@ use mcp_admin_contracts::{
 };
 use serde::Deserialize;
 
-pub(crate) use self::cache::{FeatureCache, Revisions};
+pub(crate) use self::{
+    cache::{FeatureCache, Revisions},
+    choices::Choices,
+};
 use crate::{
     cli::Selection,
     failure::{Code, Failure},
@@ -47,25 +51,24 @@ pub(crate) struct Resources {
 impl Features {
     pub(crate) async fn read(
         upstream: &Upstream,
-        registry: Registry,
-        selection: &Selection,
+        choices: &Choices,
         time_limit: Option<Duration>,
     ) -> Result<Self, Failure> {
-        let reply = read_manifest(upstream, registry, time_limit).await?;
-        Self::of_reply(&reply, registry, selection)
+        let reply = read_manifest(upstream, choices.registry, time_limit).await?;
+        Self::of_reply(&reply, choices)
     }
 
-    pub(crate) fn of_reply(
-        reply: &Reply,
-        registry: Registry,
-        selection: &Selection,
-    ) -> Result<Self, Failure> {
-        let (features, expected) = match registry {
+    pub(crate) fn of_reply(reply: &Reply, choices: &Choices) -> Result<Self, Failure> {
+        let (features, expected) = match choices.registry {
             Registry::Pulse => {
                 let manifest = Manifest::from_json(reply.json()).map_err(Into::into);
-                (manifest.map(Self::of_manifest), "Pulse's manifest")
+                let features = manifest.map(|it| Self::of_manifest(it, choices));
+                (features, "Pulse's manifest")
             }
-            Registry::Admin => (Self::of_discovery(reply.json()), "a discovery document"),
+            Registry::Admin => (
+                Self::of_discovery(reply.json(), choices),
+                "a discovery document",
+            ),
         };
         let features = features.map_err(|error| {
             let message = format!("The answer is not {expected}: {error}. Check --base-url.");
@@ -75,18 +78,23 @@ impl Features {
             is_live: true,
             ..features
         }
-        .narrowed(selection))
+        .narrowed(&choices.selection))
     }
 
     /// What to list while the server cannot be asked. What an admin host offers depends on the
     /// caller, so nothing can be assumed of it.
-    pub(crate) fn fallback(registry: Registry, selection: &Selection) -> Self {
-        let manifest = (registry == Registry::Pulse).then(Manifest::built_in);
-        let features = manifest.and_then(Result::ok).map(Self::of_manifest);
-        features.unwrap_or_default().narrowed(selection)
+    pub(crate) fn fallback(choices: &Choices) -> Self {
+        let manifest = (choices.registry == Registry::Pulse).then(Manifest::built_in);
+        let features = manifest
+            .and_then(Result::ok)
+            .map(|it| Self::of_manifest(it, choices));
+        features.unwrap_or_default().narrowed(&choices.selection)
     }
 
-    fn of_manifest(manifest: Manifest) -> Self {
+    fn of_manifest(mut manifest: Manifest, choices: &Choices) -> Self {
+        if let Some(translation) = &choices.translation {
+            manifest = manifest.translated(translation.catalogue());
+        }
         let mut offering = manifest.offering();
         let fleet = offering.tools.iter_mut().find(|tool| is_fleet(tool));
         Self {
@@ -103,7 +111,7 @@ impl Features {
     }
 
     /// Routes come from the registry, never from the document, which has no schemas to go with them.
-    fn of_discovery(document: &str) -> anyhow::Result<Self> {
+    fn of_discovery(document: &str, choices: &Choices) -> anyhow::Result<Self> {
         #[derive(Deserialize)]
         struct Discovery {
             actions: Vec<Named>,
@@ -113,8 +121,8 @@ impl Features {
             name: String,
         }
         let Discovery { actions } = serde_json::from_str(document)?;
-        let listed =
-            Contract::en_gb()?.narrowed(|it| actions.iter().any(|listed| listed.name == it.name));
+        let contract = choices.translation.as_ref().unwrap_or(Contract::en_gb()?);
+        let listed = contract.narrowed(|it| actions.iter().any(|listed| listed.name == it.name));
         let mut features = Self {
             tools: listed.tools()?,
             ..Self::default()
@@ -164,14 +172,6 @@ impl Features {
                     .push(format!("--toolsets: no tool has the category {name:?}"));
             }
         }
-    }
-}
-
-impl Selection {
-    fn admits(&self, tool: &Tool) -> bool {
-        (!self.read_only || tool.annotations.read_only_hint)
-            && (self.toolsets.is_empty() || self.toolsets.contains(&tool.category))
-            && !self.exclude_tools.contains(&tool.name)
     }
 }
 

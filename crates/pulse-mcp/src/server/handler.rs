@@ -91,7 +91,7 @@ impl ServerHandler for Methods {
         let tools = ServerCapabilities::builder()
             .enable_tools()
             .enable_tool_list_changed();
-        let (mut capabilities, instructions) = match self.0.registry {
+        let (mut capabilities, instructions) = match self.0.choices.registry {
             Registry::Admin => (tools.build(), ADMIN_INSTRUCTIONS),
             Registry::Pulse => {
                 let prompts = tools.enable_prompts().enable_prompts_list_changed();

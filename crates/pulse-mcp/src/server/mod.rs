@@ -41,12 +41,11 @@ use self::{
 };
 use crate::{
     call::{self, Arguments, Limits},
-    cli::{Cli, Selection, Serving},
+    cli::{Cli, Serving},
     confirm::Approvals,
     events::{self, History},
     failure::{Code, Failure},
-    features::{FeatureCache, Features},
-    registry::Registry,
+    features::{Choices, FeatureCache, Features},
     upstream::{Reply, Upstream},
 };
 
@@ -54,8 +53,7 @@ type Context = RequestContext<RoleServer>;
 
 /// What all requests share.
 struct Server {
-    registry: Registry,
-    selection: Selection,
+    choices: Choices,
     serving: Serving,
     upstream: Upstream,
     cache: FeatureCache,
@@ -75,17 +73,16 @@ struct Server {
 
 /// Serves until input has ended and every request is answered, or until the client has gone.
 pub(crate) async fn serve(cli: Cli, upstream: Upstream) -> anyhow::Result<()> {
+    let choices = Choices::of(&cli)?;
     let (input, output) = stdio_pipes();
     let (outbox, cancellations) = (Outbox::start(output), Cancellations::default());
     let client_gone = outbox.broken.clone();
     watch_for_hang_up(client_gone.clone());
-    let (registry, selection) = (cli.connection.registry, cli.selection.clone());
     let server = Arc::new(Server {
-        registry,
-        selection: cli.selection,
+        choices: choices.clone(),
         serving: cli.serving,
         upstream,
-        cache: FeatureCache::new(move || Features::fallback(registry, &selection)),
+        cache: FeatureCache::new(move || Features::fallback(&choices)),
         input_ended: CancellationToken::new(),
         turns: Turns::new(outbox.clone(), cancellations.clone()),
         approvals: Approvals::default(),
@@ -111,7 +108,7 @@ pub(crate) async fn serve(cli: Cli, upstream: Upstream) -> anyhow::Result<()> {
 
 impl Server {
     async fn keep_features_fresh(self: Arc<Self>) {
-        let read = || Features::read(&self.upstream, self.registry, &self.selection, None);
+        let read = || Features::read(&self.upstream, &self.choices, None);
         self.cache.keep_fresh(read).await;
     }
 

@@ -36,7 +36,7 @@ impl Server {
         let prompt = prompt.ok_or_else(|| invalid(format!("unknown prompt: {name}")))?;
         let text = prompt.render(&request.arguments.unwrap_or_default());
         let text = text.map_err(|error| invalid(error.to_string()))?;
-        if features.is_live && !self.selection.read_only {
+        if features.is_live && !self.choices.selection.read_only {
             self.ping_usage(name);
         }
         let message = PromptMessage::new_text(Role::User, text);

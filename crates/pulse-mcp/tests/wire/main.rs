@@ -26,6 +26,7 @@ mod results;
 mod retries;
 mod stand_in;
 mod tls;
+mod translation;
 mod withdrawn;
 
 use std::time::Duration;

@@ -6,7 +6,7 @@ use std::{
     collections::BTreeMap,
     env,
     io::{self, Write},
-    path,
+    path::{self, PathBuf},
     time::Duration,
 };
 
@@ -60,16 +60,16 @@ fn arguments(cli: &Cli, settings: &Settings) -> anyhow::Result<Vec<String>> {
     let Cli {
         connection,
         selection,
+        language,
         serving,
         ..
     } = cli;
     let list = |names: &[String]| Some(names.join(",")).filter(|it| !it.is_empty());
     // The client starts the program from some other folder.
-    let ca_file = connection
-        .ca_file
-        .as_ref()
-        .map(path::absolute)
-        .transpose()?;
+    let absolute = |file: &Option<PathBuf>| {
+        let file = file.as_ref().map(path::absolute).transpose()?;
+        io::Result::Ok(file.map(|it| it.display().to_string()))
+    };
     let bytes = Some(serving.max_result_bytes).filter(|it| *it != DEFAULT_RESULT_BYTES);
     let valued = [
         ("--base-url", Some(settings.address.to_string())),
@@ -79,9 +79,14 @@ fn arguments(cli: &Cli, settings: &Settings) -> anyhow::Result<Vec<String>> {
         ),
         ("--token-env", connection.token_env.clone()),
         ("--org", connection.org.clone()),
-        ("--ca-file", ca_file.map(|it| it.display().to_string())),
+        ("--ca-file", absolute(&connection.ca_file)?),
         ("--toolsets", list(&selection.toolsets)),
         ("--exclude-tools", list(&selection.exclude_tools)),
+        (
+            "--locale",
+            language.locale.as_ref().map(ToString::to_string),
+        ),
+        ("--ftl", absolute(&language.ftl)?),
         (
             "--timeout",
             serving.timeout.map(|it| it.as_secs_f64().to_string()),

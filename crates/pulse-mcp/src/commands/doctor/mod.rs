@@ -15,7 +15,7 @@ use crate::{
     cli::Cli,
     events::frames,
     failure::{Code, Failure},
-    features::{Features, read_manifest},
+    features::{Choices, Features, read_manifest},
     fleet::{self, WHOLE_FLEET_BYTES},
     registry::Registry,
     upstream::{Reply, Request, Upstream},
@@ -27,10 +27,12 @@ const READABLE_BYTES: usize = 80_000;
 
 pub(crate) async fn doctor(cli: &Cli) -> anyhow::Result<ExitCode> {
     let mut report = Report::default();
-    match cli.upstream_settings().and_then(Upstream::new) {
-        Ok(upstream) => {
+    let upstream = cli.upstream_settings().and_then(Upstream::new);
+    match upstream.and_then(|it| Ok((it, Choices::of(cli)?))) {
+        Ok((upstream, choices)) => {
             _ = Doctor {
                 cli,
+                choices,
                 upstream,
                 report: &mut report,
             }
@@ -48,6 +50,7 @@ pub(crate) async fn doctor(cli: &Cli) -> anyhow::Result<ExitCode> {
 
 struct Doctor<'a> {
     cli: &'a Cli,
+    choices: Choices,
     upstream: Upstream,
     report: &'a mut Report,
 }
@@ -105,7 +108,7 @@ impl Doctor<'_> {
         };
         let reply = self.report.unless_failed(step, reply)?;
         self.tls();
-        let features = Features::of_reply(&reply, registry, &self.cli.selection);
+        let features = Features::of_reply(&reply, &self.choices);
         let features = self.report.unless_failed(step, features)?;
         let (tools, prompts) = (features.tools.len(), features.prompts.len());
         self.report

@@ -1,10 +1,14 @@
 use std::{future, sync::Mutex};
 
 use super::*;
-use crate::{cli::Selection, failure::Code, registry::Registry};
+use crate::{cli::Selection, failure::Code, features::Choices, registry::Registry};
 
 fn built_in() -> Features {
-    Features::fallback(Registry::Pulse, &Selection::default())
+    Features::fallback(&Choices {
+        registry: Registry::Pulse,
+        selection: Selection::default(),
+        translation: None,
+    })
 }
 
 /// Runs a cache beside `scenario`, and gives the second at which each read began.

@@ -1,0 +1,54 @@
+//! What the operator has chosen to serve.
+
+use std::{fs::File, io::Read, path::Path};
+
+use anyhow::{Context, Result, ensure};
+use encoding_rs::UTF_8;
+use mcp_admin_contracts::{Contract, i18n::LanguageIdentifier, tool::Tool};
+
+use crate::{
+    cli::{Cli, Selection},
+    registry::Registry,
+};
+
+/// The library takes 1 MiB of text, which is twice that in UTF-16.
+const FTL_BYTES: u64 = 3 << 20;
+
+#[derive(Clone)]
+pub(crate) struct Choices {
+    pub(crate) registry: Registry,
+    pub(crate) selection: Selection,
+    /// The built-in contract in the language of `--locale`. Its catalogue has Pulse's texts too.
+    pub(crate) translation: Option<Contract>,
+}
+
+impl Choices {
+    pub(crate) fn of(cli: &Cli) -> Result<Self> {
+        let given = cli.language.locale.clone().zip(cli.language.ftl.as_deref());
+        let translation = given.map(|(locale, path)| {
+            translation(locale, path).with_context(|| format!("--ftl {}", path.display()))
+        });
+        Ok(Self {
+            registry: cli.connection.registry,
+            selection: cli.selection.clone(),
+            translation: translation.transpose()?,
+        })
+    }
+}
+
+fn translation(locale: LanguageIdentifier, path: &Path) -> Result<Contract> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(FTL_BYTES).read_to_end(&mut bytes)?;
+    ensure!((bytes.len() as u64) < FTL_BYTES, "it is over 1 MiB");
+    let (ftl, encoding, is_malformed) = UTF_8.decode(&bytes);
+    ensure!(!is_malformed, "it is not {} text", encoding.name());
+    Ok(Contract::en_gb()?.translated(locale, &ftl)?)
+}
+
+impl Selection {
+    pub(super) fn admits(&self, tool: &Tool) -> bool {
+        (!self.read_only || tool.annotations.read_only_hint)
+            && (self.toolsets.is_empty() || self.toolsets.contains(&tool.category))
+            && !self.exclude_tools.contains(&tool.name)
+    }
+}
