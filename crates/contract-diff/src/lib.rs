@@ -1,7 +1,7 @@
 //! Tells whether a change to a tool contract breaks callers or moves a permission, and finds
 //! what real MCP clients refuse. It reads no file and opens no connection: you bring the JSON.
 //!
-//! A [`Contract`] is an admin schema document, a Pulse manifest or any server's `tools/list`.
+//! A [`Contract`] is any server's `tools/list`, or another [`Kind`] of document.
 //!
 //! ```
 //! use contract_diff::{Contract, Format, Severity, diff};

@@ -105,6 +105,7 @@ table! { ENTRY_RULES: Rule;
     VISIBILITY_NARROWED = plain("visibility-narrowed", Breaking, "`_meta.ui.visibility` now keeps the model, or the app, from calling the tool.");
     VISIBILITY_WIDENED = security("visibility-widened", Review, "`_meta.ui.visibility` now lets the model, or the app, call the tool.");
     MEDIA_TYPE_CHANGED = plain("media-type-changed", Review, "A resource's `mimeType` changed or is gone.");
+    TEXT_KEY_CHANGED = plain("text-key-changed", Review, "An entry's `descriptionKey` changed or is gone, so translations no longer find it.");
     SERVER_CAPABILITY_ADDED = plain("server-capability-added", Compatible, "The server offers another part of the protocol.");
     SERVER_CAPABILITY_REMOVED = plain("server-capability-removed", Breaking, "The server no longer offers a part of the protocol, such as `resources.subscribe`.");
     LIST_NOTICES_REMOVED = plain("list-notices-removed", Review, "`listChanged` is no longer true, so a client's list may go stale.");
@@ -182,6 +183,7 @@ const CASES: &[(&Rule, &[&Rule])] = &[
     (VISIBILITY_NARROWED, &[UNKNOWN_CHANGE]),
     (VISIBILITY_WIDENED, &[UNKNOWN_CHANGE]),
     (MEDIA_TYPE_CHANGED, &[UNKNOWN_CHANGE]),
+    (TEXT_KEY_CHANGED, &[UNKNOWN_CHANGE]),
 ];
 
 pub(crate) fn wider_ids(id: &str) -> impl Iterator<Item = &'static str> {

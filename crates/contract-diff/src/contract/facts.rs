@@ -45,8 +45,9 @@ pub(crate) struct Facts<'a> {
     /// Whether the model may call it, and an MCP Apps view.
     pub(crate) callers: [bool; 2],
     pub(crate) view: Option<&'a str>,
-    /// The places that were understood. All others are compared as plain JSON.
-    pub(crate) understood: Vec<Place>,
+    understood: Vec<Place>,
+    /// The places of lone OAuth schemes that name no scope, and so only say that a token is needed.
+    bare_schemes: Vec<Place>,
     input_names: OnceCell<BTreeSet<String>>,
 }
 
@@ -67,6 +68,7 @@ impl<'a> Facts<'a> {
         ];
         let callers =
             |list| json::strings(list).map(|all| ["model", "app"].map(|it| all.contains(&it)));
+        let (scopes, bare_schemes) = reader.scopes();
         Self {
             calls: reader
                 .choice(places::TASK_SUPPORT, &tasks)
@@ -77,7 +79,8 @@ impl<'a> Facts<'a> {
             view: reader.names(places::VIEW).pop_first(),
             input,
             output,
-            scopes: reader.scopes(),
+            scopes,
+            bare_schemes,
             capabilities: reader.names(places::CAPABILITIES),
             flags: reader.names(places::FLAGS),
             exclusions: reader.names(&[&["privacy", "excludes"]]),
@@ -92,6 +95,15 @@ impl<'a> Facts<'a> {
             understood: reader.understood,
             input_names: OnceCell::new(),
         }
+    }
+
+    /// The places that need no comparison as plain JSON with `other`. All others get one.
+    pub(crate) fn understood_beside(&self, other: &Self) -> Vec<Place> {
+        let bare = self
+            .bare_schemes
+            .iter()
+            .filter(|it| other.understood.contains(it));
+        self.understood.iter().chain(bare).copied().collect()
     }
 
     /// Whether a caller can give an input of this name. Without a schema, any can be given.
@@ -117,10 +129,14 @@ impl<'a> Reader<'a> {
         Self { entry, understood }
     }
 
-    fn take<T>(&mut self, place: Place, read: impl Fn(&'a Value) -> Option<T>) -> Option<T> {
-        let value = place
+    fn at(&self, place: Place) -> Option<&'a Value> {
+        place
             .iter()
-            .try_fold(self.entry, |value, key| value.get(key))?;
+            .try_fold(self.entry, |value, key| value.get(key))
+    }
+
+    fn take<T>(&mut self, place: Place, read: impl Fn(&'a Value) -> Option<T>) -> Option<T> {
+        let value = self.at(place)?;
         let fact = read(value).filter(|_| !value.is_null())?;
         self.understood.push(place);
         Some(fact)
@@ -149,19 +165,30 @@ impl<'a> Reader<'a> {
     }
 
     /// Several schemes are alternatives, so only a lone one says what is required.
-    fn scopes(&mut self) -> BTreeSet<&'a str> {
+    fn scopes(&mut self) -> (BTreeSet<&'a str>, Vec<Place>) {
         let lone_scheme = |schemes: &'a Value| match schemes.as_array()?.as_slice() {
             [only] if only["type"] == "oauth2" && only.as_object()?.len() == 2 => {
-                json::strings(&only["scopes"]).filter(|scopes| !scopes.is_empty())
+                json::strings(&only["scopes"])
             }
             _ => None,
         };
         let mut scopes = self.names(places::SCOPES);
-        for place in places::SECURITY_SCHEMES {
-            scopes.extend(self.take(place, lone_scheme).into_iter().flatten());
+        let mut bare = Vec::new();
+        for &place in places::SECURITY_SCHEMES {
+            match self.at(place).and_then(lone_scheme) {
+                Some(stated) if stated.is_empty() => bare.push(place),
+                Some(stated) => {
+                    scopes.extend(stated);
+                    self.understood.push(place);
+                }
+                None => {}
+            }
         }
         // OAuth writes several scopes in one string, with spaces between.
-        scopes.into_iter().flat_map(str::split_whitespace).collect()
+        (
+            scopes.into_iter().flat_map(str::split_whitespace).collect(),
+            bare,
+        )
     }
 
     pub(crate) fn fields(&mut self, place: Place) -> Option<Cow<'a, Value>> {

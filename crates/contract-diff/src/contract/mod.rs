@@ -33,6 +33,8 @@ pub enum Kind {
     PulseManifest,
     /// What an MCP server answers to `tools/list`.
     ToolList,
+    /// The discovery document of a contract of one's own: routes and access, without schemas.
+    Discovery,
 }
 
 impl fmt::Display for Kind {
@@ -41,6 +43,7 @@ impl fmt::Display for Kind {
             Self::AdminSchema => "an admin schema document",
             Self::PulseManifest => "a Pulse manifest",
             Self::ToolList => "an MCP tool list",
+            Self::Discovery => "an own contract's discovery document",
         })
     }
 }
@@ -64,6 +67,18 @@ impl Kind {
                 ("resourceTemplates", Role::Resource),
                 ("prompts", Role::Prompt),
             ],
+            Self::Discovery => &[
+                ("operations", Role::Tool),
+                ("resourceTemplates", Role::Resource),
+            ],
+        }
+    }
+
+    /// The keys that no call depends on in this format, and that might mean more in another.
+    pub(crate) fn labels(self) -> &'static [&'static str] {
+        match self {
+            Self::Discovery => &["group", "locale", "name", "version"],
+            _ => &[],
         }
     }
 }
@@ -82,8 +97,8 @@ pub struct Contract<'a> {
 }
 
 impl<'a> Contract<'a> {
-    /// Reads an admin schema document, a Pulse manifest, or a `tools/list` (the result, the
-    /// whole JSON-RPC reply, a bare array, one tool or an array of pages), told apart by shape.
+    /// Reads any [`Kind`] of contract, told apart by shape. A `tools/list` may be the result, the
+    /// whole JSON-RPC reply, a bare array, one tool or an array of pages.
     ///
     /// # Errors
     /// When the value is none of these, an entry has no name, or it is over 128 levels deep.

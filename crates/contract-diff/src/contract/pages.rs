@@ -44,6 +44,12 @@ impl<'a> Page<'a> {
             () if is("capabilities", Json::is_array) => {
                 Self::Document(Kind::PulseManifest, members)
             }
+            () if is("operations", Json::is_array)
+                && is("resourceTemplates", Json::is_array)
+                && !members.contains_key("tools") =>
+            {
+                Self::Document(Kind::Discovery, members)
+            }
             () if lists.any(|(key, _)| is(key, Json::is_array)) => {
                 Self::Document(Kind::ToolList, members)
             }

@@ -3,9 +3,10 @@
 /// The keys that lead from an entry to one of its values.
 pub(crate) type Place = &'static [&'static str];
 
-/// The keys under which `pulse-mcp` restates an operation's facts in a tool's `_meta`.
+/// The keys under which a served tool's `_meta` restates its operation's facts.
 const PULSE: &str = "pulse.capability";
 const ADMIN: &str = "admin.action";
+const OWN: &str = "contract.operation";
 
 pub(super) const SCOPES: &[Place] = &[
     &["access", "oauthScopes"],
@@ -15,6 +16,7 @@ pub(super) const SCOPES: &[Place] = &[
     &["scope"],
     &["_meta", PULSE, "scope"],
     &["_meta", ADMIN, "access", "oauthScopes"],
+    &["_meta", OWN, "access", "oauthScopes"],
 ];
 pub(super) const SECURITY_SCHEMES: &[Place] =
     &[&["securitySchemes"], &["_meta", "securitySchemes"]];
@@ -23,6 +25,7 @@ pub(super) const CAPABILITIES: &[Place] = &[
     &["requiredCapability"],
     &["_meta", "plasius/requiredCapability"],
     &["_meta", ADMIN, "access", "capabilities"],
+    &["_meta", OWN, "access", "capabilities"],
 ];
 pub(super) const FLAGS: &[Place] = &[
     &["access", "rolloutFlags"],
@@ -30,12 +33,14 @@ pub(super) const FLAGS: &[Place] = &[
     &["rollout", "requiredFeatureFlag"],
     &["_meta", "plasius/rollout", "requiredFeatureFlag"],
     &["_meta", ADMIN, "access", "rolloutFlags"],
+    &["_meta", OWN, "access", "rolloutFlags"],
 ];
 pub(super) const MODE: &[Place] = &[
     &["access", "mode"],
     &["actionMode"],
     &["_meta", PULSE, "governance", "actionMode"],
     &["_meta", ADMIN, "access", "mode"],
+    &["_meta", OWN, "access", "mode"],
 ];
 pub(super) const APPROVAL: &[Place] = &[
     &["approvalPolicy"],
@@ -51,6 +56,7 @@ pub(super) const METHOD: &[Place] = &[
     &["method"],
     &["_meta", PULSE, "route", "method"],
     &["_meta", ADMIN, "route", "method"],
+    &["_meta", OWN, "route", "method"],
 ];
 pub(super) const PATH: &[Place] = &[
     &["execution", "path"],
@@ -59,13 +65,19 @@ pub(super) const PATH: &[Place] = &[
     &["uri"],
     &["_meta", PULSE, "route", "path"],
     &["_meta", ADMIN, "route", "path"],
+    &["_meta", OWN, "route", "path"],
 ];
 pub(super) const BINDINGS: &[Place] = &[
     &["execution", "pathParameters"],
     &["_meta", ADMIN, "route", "pathParameters"],
+    &["_meta", OWN, "route", "pathParameters"],
 ];
 
-pub(super) const AVAILABILITY: &[Place] = &[&["availability"], &["_meta", ADMIN, "availability"]];
+pub(super) const AVAILABILITY: &[Place] = &[
+    &["availability"],
+    &["_meta", ADMIN, "availability"],
+    &["_meta", OWN, "availability"],
+];
 
 pub(super) const TASK_SUPPORT: &[Place] = &[&["execution", "taskSupport"]];
 pub(super) const VISIBILITY: &[Place] = &[&["_meta", "ui", "visibility"]];

@@ -31,7 +31,7 @@ fn schema(shape: &Value) -> Value {
     for (key, value) in members {
         match (key.as_str(), value) {
             ("required", Value::Bool(_)) => {}
-            ("type", _) if value == "discriminated-union" => {}
+            ("type", _) if value == "discriminated-union" || value == "any" => {}
             ("properties", Value::Object(fields)) => out.extend(fields_schema(fields)),
             ("constValue", _) => out.extend([("const".into(), value.clone())]),
             ("oneOf", Value::Array(variants)) => {
@@ -53,7 +53,10 @@ fn schema(shape: &Value) -> Value {
 /// An element that is published by name alone is an open object, and its name is all we know.
 fn element(name: &str, array: &Value) -> Value {
     match name {
-        "string" | "number" | "integer" | "boolean" | "object" => json!({"type": name}),
+        "string" | "number" | "integer" | "boolean" | "object" | "array" | "null" => {
+            json!({"type": name})
+        }
+        "any" => json!({}),
         _ if array.get("items").or(array.get("enum")).is_some() => json!({"itemType": name}),
         _ => json!({"type": "object", "itemType": name}),
     }

@@ -45,8 +45,8 @@ pub(super) fn compare(log: &mut Log, before: &Entry<'_>, after: &Entry<'_>) {
     }
     rest::compare(
         log,
-        (&before.value, &old.understood),
-        (&after.value, &new.understood),
+        (&before.value, &old.understood_beside(new)),
+        (&after.value, &new.understood_beside(old)),
     );
 }
 

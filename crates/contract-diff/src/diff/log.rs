@@ -17,6 +17,8 @@ pub(super) struct Log {
     pub(super) changes: Vec<Change>,
     /// The entry that new changes belong to.
     pub(super) tool: String,
+    /// See [`crate::Kind::labels`].
+    pub(super) labels: &'static [&'static str],
     reserve: Reserve,
     #[cfg(feature = "witness")]
     prover: crate::witness::Prover,

@@ -27,6 +27,7 @@ pub fn diff(old: &Contract<'_>, new: &Contract<'_>) -> Result<Diff, Error> {
         return Err(Error::DifferentKinds { old, new });
     }
     let mut log = Log::default();
+    log.labels = old.kind().labels();
     document::compare(&mut log, old, new);
     let offered = old.offered_tools().zip(new.offered_tools());
     for fate in pairing::pair(&old.entries, &new.entries, trial) {

@@ -136,14 +136,16 @@ impl<'a> Walk<'a, '_> {
     fn rule(&self, is_new: bool) -> &'static Rule {
         // Nobody can have relied on a translation key, or a media type, that was not there.
         let is_new_key = is_new && matches!(*self.keys, [.., "descriptionKey"] | ["mimeType"]);
+        let is_label = matches!(*self.keys, [key] if self.log.labels.contains(&key));
         if self.keys.last().is_some_and(|key| PROSE.contains(key)) {
             rules::PROSE_CHANGED
-        } else if is_new_key || METADATA.iter().any(|place| **place == *self.keys) {
+        } else if is_new_key || is_label || METADATA.iter().any(|place| **place == *self.keys) {
             rules::METADATA_CHANGED
         } else if self.keys.iter().any(|key| SECURITY.contains(key)) {
             rules::ACCESS_CHANGED
         } else {
             match *self.keys {
+                ["descriptionKey"] => rules::TEXT_KEY_CHANGED,
                 ["mimeType"] => rules::MEDIA_TYPE_CHANGED,
                 ["_meta", "ui", "csp" | "permissions", ..] => rules::ACCESS_CHANGED,
                 ["_meta", "ui", "domain" | "prefersBorder"] => rules::VIEW_CHANGED,

@@ -83,7 +83,8 @@ fn check_tool(log: &mut Log, entry: &Entry<'_>, kind: Kind) {
     match facts.input.as_deref() {
         Some(schema) => portable::check_input(log, schema, entry.role),
         // Pulse's adapter makes a schema for a capability that has none.
-        None if kind == Kind::PulseManifest || entry.role == Role::Action => {}
+        None if kind == Kind::PulseManifest => {}
+        None if kind == Kind::Discovery || entry.role == Role::Action => {}
         None => log.add(rules::INPUT_ROOT, "input", "The tool has no `inputSchema`."),
     }
     if let Some(schema) = &facts.output {

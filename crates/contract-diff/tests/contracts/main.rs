@@ -8,6 +8,7 @@ mod keywords;
 mod limits;
 mod lint;
 mod lint_depth;
+mod own;
 mod pairing;
 mod protocol;
 mod random;
