@@ -16,8 +16,12 @@ const MAX_BYTES: u64 = MAX_MIB << 20;
 /// The text of a file, or of stdin for `-`: UTF-8, or UTF-16 with a byte-order mark.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     let bytes = read_bytes(path).with_context(|| format!("cannot read {}", name(path)))?;
+    decode(bytes, &name(path))
+}
+
+pub(crate) fn decode(bytes: Vec<u8>, name: &str) -> Result<String> {
     let (text, encoding, malformed) = UTF_8.decode(&bytes);
-    ensure!(!malformed, "{} is not {} text", name(path), encoding.name());
+    ensure!(!malformed, "{name} is not {} text", encoding.name());
     Ok(text.into_owned())
 }
 
@@ -27,30 +31,16 @@ pub(crate) fn read_json(path: &Path) -> Result<Value> {
         .with_context(|| format!("cannot read {} as JSON", name(path)))
 }
 
-/// A folder's visible files with one of these extensions, in order; `None` if it is no folder.
-#[cfg(feature = "program")]
-pub(crate) fn list_folder(path: &Path, extensions: &[&str]) -> Result<Option<Vec<PathBuf>>> {
+/// What a folder holds, in order; `None` if it is no folder.
+pub(crate) fn list_folder(path: &Path) -> Result<Option<Vec<PathBuf>>> {
     if is_stdin(path) || !path.is_dir() {
         return Ok(None);
     }
-    let names: Vec<_> = fs::read_dir(path)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect())
+    let mut paths: Vec<_> = fs::read_dir(path)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
         .with_context(|| format!("cannot read {}", name(path)))?;
-    let visible = names
-        .into_iter()
-        .filter(|name| !name.as_encoded_bytes().starts_with(b"."));
-    let is_wanted = |file: &PathBuf| {
-        let extension = file.extension().unwrap_or_default();
-        extensions
-            .iter()
-            .any(|wanted| extension.eq_ignore_ascii_case(wanted))
-    };
-    let mut files: Vec<_> = visible
-        .map(|name| path.join(name))
-        .filter(is_wanted)
-        .collect();
-    files.sort();
-    Ok(Some(files))
+    paths.sort();
+    Ok(Some(paths))
 }
 
 /// How a message names a file.
@@ -66,21 +56,22 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+pub(crate) fn check_size(bytes: u64) -> Result<()> {
+    ensure!(bytes <= MAX_BYTES, "it is over the limit of {MAX_MIB} MiB");
+    Ok(())
+}
+
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let within_limit = |size| {
-        ensure!(size <= MAX_BYTES, "it is over the limit of {MAX_MIB} MiB");
-        Ok(())
-    };
     let source: Box<dyn Read> = if is_stdin(path) {
         Box::new(io::stdin())
     } else {
         let file = File::open(path)?;
-        within_limit(file.metadata()?.len())?;
+        check_size(file.metadata()?.len())?;
         Box::new(file)
     };
     let mut bytes = Vec::new();
     source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    within_limit(bytes.len() as u64)?;
+    check_size(bytes.len() as u64)?;
     Ok(bytes)
 }
 

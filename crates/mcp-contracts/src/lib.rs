@@ -12,6 +12,7 @@
 //! ```
 
 mod commands;
+mod contract_file;
 mod files;
 mod output;
 #[cfg(feature = "program")]

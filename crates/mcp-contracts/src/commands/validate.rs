@@ -1,6 +1,6 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgGroup, Args};
 use jsonschema::{ValidationError, error::ValidationErrorKind as Kind};
 use mcp_admin_contracts::registry::{Sequence, Subunits, pulse::capability};
@@ -9,9 +9,11 @@ use serde_json::{Value, json};
 
 use super::Outcome;
 use crate::{
+    contract_file::ContractFile,
     files,
     output::{self, Format},
     subject::Subject,
+    suggest,
 };
 
 #[derive(Args)]
@@ -19,6 +21,9 @@ use crate::{
 pub(crate) struct Validate {
     /// An operation's name, as `list` prints it
     name: String,
+    /// Look NAME up in this contract: a snapshot, or anything else that `mcp-contracts diff` reads
+    #[arg(long, value_name = "FILE")]
+    contract: Option<PathBuf>,
     /// The operation's arguments as one JSON object, path parameters included
     #[arg(long, value_name = "FILE", group = "payload")]
     input: Option<PathBuf>,
@@ -39,21 +44,36 @@ struct Fault {
 
 impl Validate {
     pub(super) fn run(self, subject: &Subject) -> Result<Outcome> {
-        let (_, operation) = subject.named(&self.name)?;
-        let (side, schema, path) = match self.input {
-            Some(path) => ("input", operation.input_schema(), path),
-            None => (
-                "output",
-                operation.output_schema(),
-                self.output.unwrap_or_default(),
-            ),
+        let is_input = self.input.is_some();
+        let side = if is_input { "input" } else { "output" };
+        let path = self.input.or(self.output).unwrap_or_default();
+        let (schema, is_pulse) = match &self.contract {
+            Some(file) => {
+                ensure!(
+                    !(files::is_stdin(file) && files::is_stdin(&path)),
+                    "only one file can be standard input"
+                );
+                foreign_schema(file, &self.name, is_input)?
+            }
+            None => {
+                let (_, operation) = subject.named(&self.name)?;
+                let schema = if is_input {
+                    operation.input_schema()
+                } else {
+                    operation.output_schema()
+                };
+                (
+                    schema.clone(),
+                    subject.built_in.is_some() && capability(&self.name).is_some(),
+                )
+            }
         };
         let payload = files::read_json(&path)?;
         // Pulse answers some calls with a bare list, which its schemas describe as `items`.
-        let is_pulse = subject.built_in.is_some() && capability(&self.name).is_some();
-        let as_list = is_pulse && side == "output" && payload.is_array();
+        let as_list = is_pulse && !is_input && payload.is_array();
         let list_schema = schema.pointer("/properties/items").filter(|_| as_list);
-        let faults = faults(list_schema.unwrap_or(schema), &payload)?;
+        let faults = faults(list_schema.unwrap_or(&schema), &payload)
+            .with_context(|| format!("cannot use the {side} schema of {}", self.name))?;
         match self.format {
             Format::Json => output::print(&output::pretty(&json!({ "faults": faults }))?)?,
             Format::Text => output::print_lines(faults.iter().map(Fault::line))?,
@@ -68,8 +88,29 @@ impl Validate {
     }
 }
 
+/// A tool's schema in anyone's contract, and whether that is Pulse's manifest.
+fn foreign_schema(path: &Path, name: &str, is_input: bool) -> Result<(Value, bool)> {
+    let file = ContractFile::read(path)?;
+    let (contract, file) = (file.contract()?, files::name(path));
+    match contract.tool_names().filter(|it| *it == name).count() {
+        0 => return Err(suggest::unknown("tool", name, contract.tool_names())),
+        1 => {}
+        count => bail!("{file} has {count} tools named {name}"),
+    }
+    let (side, schema) = match is_input {
+        true => ("input", contract.input_schema(name)),
+        false => ("output", contract.output_schema(name)),
+    };
+    let schema = schema.with_context(|| format!("{name} has no {side} schema in {file}"))?;
+    Ok((
+        schema,
+        contract.kind() == contract_diff::Kind::PulseManifest,
+    ))
+}
+
 fn faults(schema: &Value, payload: &Value) -> Result<Vec<Fault>> {
     let validator = jsonschema::options()
+        .offline()
         .should_validate_formats(true)
         .with_format("int64-string", |text| text.parse::<Subunits>().is_ok())
         .with_format("uint64-string", |text| text.parse::<Sequence>().is_ok())

@@ -1,33 +1,36 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use contract_diff::{IgnoreList, Severity};
+use contract_diff::{Contract, Severity};
 
-use super::contract_file::{ContractFile, Format};
-use crate::{commands::Outcome, files, output};
+use super::{
+    git,
+    report::{Report, locator},
+};
+use crate::{commands::Outcome, contract_file::ContractFile, files, output};
 
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   mcp-contracts diff old.json new.json
-  git show v1.0.0:tools.json | mcp-contracts diff - tools.json --format markdown
+  mcp-contracts diff --base origin/main contract.json --format github
   mcp-contracts diff old/ new/ --fail-on review --ignore accepted.json")]
 pub(crate) struct Diff {
-    /// The earlier contract: an MCP tool list, a folder with one tool a file, a Pulse manifest or
-    /// an admin schema document
+    /// The earlier contract: a snapshot or MCP tool list, a folder with one tool a file, a Pulse
+    /// manifest or an admin schema document
     old: PathBuf,
-    /// The later contract, of the same kind
-    new: PathBuf,
-    /// How to write the report
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    /// The later contract, of the same kind. With --base it is OLD, unless it has moved
+    #[arg(required_unless_present = "base")]
+    new: Option<PathBuf>,
+    /// Read OLD as it is in this git branch, tag or commit
+    #[arg(long, value_name = "REF")]
+    base: Option<String>,
     /// The least severity that exits 1
     #[arg(long, value_enum, default_value_t, value_name = "SEVERITY")]
     fail_on: FailOn,
-    /// Accept the changes that this file names: {"ignore": [{"rule", "tool", "path", "reason"}]}
-    #[arg(long, value_name = "FILE")]
-    ignore: Option<PathBuf>,
+    #[command(flatten)]
+    report: Report,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -41,18 +44,24 @@ enum FailOn {
 
 impl Diff {
     pub(super) fn run(self) -> Result<Outcome> {
-        let paths = [&self.old, &self.new].into_iter().chain(&self.ignore);
+        let paths = [&self.old]
+            .into_iter()
+            .chain(&self.new)
+            .chain(&self.report.ignore);
         let from_stdin = paths.filter(|path| files::is_stdin(path)).count();
         ensure!(from_stdin <= 1, "only one file can be standard input");
 
-        let accepted = self.ignore.as_deref().map(read_ignore_list).transpose()?;
-        let (old, new) = (
-            ContractFile::read(&self.old)?,
-            ContractFile::read(&self.new)?,
-        );
-        let mut report = contract_diff::diff(&old.contract()?, &new.contract()?)?;
-        report.ignore(&accepted.unwrap_or_default());
-        output::print(&report.render(self.format.into()))?;
+        let accepted = self.report.ignore_list()?;
+        let new_path = self.new.as_ref().unwrap_or(&self.old);
+        let (old_file, new_file) = (self.old_file()?, ContractFile::read(new_path)?);
+        let old = old_file.as_ref().map(ContractFile::contract).transpose()?;
+        let new = new_file.contract()?;
+        let mut report = contract_diff::diff(&old.unwrap_or(Contract::empty(new.kind())), &new)?;
+        report.ignore(&accepted);
+        output::print(&match self.report.page_format() {
+            Some(format) => report.render(format),
+            None => report.annotations(locator(new_path, &new_file, &new)),
+        })?;
 
         let threshold = match self.fail_on {
             FailOn::Breaking => Severity::Breaking,
@@ -60,9 +69,26 @@ impl Diff {
         };
         Ok(Outcome::failing_if(report.worst() >= Some(threshold)))
     }
-}
 
-fn read_ignore_list(path: &Path) -> Result<IgnoreList> {
-    IgnoreList::read(&files::read_json(path)?)
-        .with_context(|| format!("cannot read {} as an ignore list", files::name(path)))
+    /// `None` for a contract that is new since the base.
+    fn old_file(&self) -> Result<Option<ContractFile>> {
+        let Some(base) = &self.base else {
+            return ContractFile::read(&self.old).map(Some);
+        };
+        ensure!(
+            !files::is_stdin(&self.old),
+            "--base needs a path to look up in git, not standard input"
+        );
+        let file = git::read(base, &self.old)?;
+        if file.is_none() {
+            let absence = format!("{} is not in {base}", self.old.display());
+            // A path that is given only for the old side cannot be new.
+            ensure!(
+                self.new.as_ref().is_none_or(|new| *new == self.old),
+                absence
+            );
+            output::message(format_args!("{absence}, so all of it is new"));
+        }
+        Ok(file)
+    }
 }

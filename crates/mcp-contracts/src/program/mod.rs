@@ -1,10 +1,14 @@
 //! The `mcp-contracts` program: the library's commands on the built-in contract, and those that
 //! work on anyone's files.
 
+#[cfg(feature = "capture")]
+mod capture;
 mod completions;
-mod contract_file;
 mod diff;
+mod git;
 mod lint;
+mod report;
+mod snapshot;
 
 use std::process::ExitCode;
 
@@ -25,7 +29,8 @@ Examples:
   mcp-contracts show proposeTokenCredit
   mcp-contracts translate mcpAdminContracts.action.getFeatureFlag.description
   mcp-contracts check --locale fr --ftl fr.ftl
-  mcp-contracts diff old.json new.json
+  mcp-contracts snapshot --out contract.json -- npx my-server
+  mcp-contracts diff --base origin/main contract.json
 
 Exits 0 when all is well, 1 for a finding, and 2 for a wrong call or unreadable input.
 A FILE of `-` is standard input.";
@@ -53,7 +58,7 @@ const COMMAND_EXAMPLES: [(&str, [&str; 2]); 6] = [
         "validate",
         [
             "proposeTokenCredit --input request.json",
-            "getFeatureFlag --output - < reply.json",
+            "search --contract contract.json --input - < arguments.json",
         ],
     ),
 ];
@@ -71,6 +76,8 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     OnContract(commands::Command),
+    /// Save what a running MCP server lists, for `diff` and `lint`
+    Snapshot(snapshot::Snapshot),
     /// Tell whether a change to a tool contract breaks callers or moves a permission
     Diff(diff::Diff),
     /// Find what MCP clients refuse in a tool contract, and measure its tools
@@ -83,6 +90,7 @@ impl Command {
     fn run(self) -> Result<Outcome> {
         match self {
             Self::OnContract(command) => command.run(Subject::built_in()?),
+            Self::Snapshot(command) => command.run(),
             Self::Diff(command) => command.run(),
             Self::Lint(command) => command.run(),
             Self::Completions(command) => command.run(),

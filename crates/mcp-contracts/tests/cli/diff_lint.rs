@@ -138,3 +138,42 @@ fn lint_fails_on_errors_and_not_on_warnings() {
     folder.write("bad.json", r#"{"tools": [{"name": "a b"}]}"#);
     folder.expect("lint bad.json", 1, "(tool-name)");
 }
+
+#[test]
+fn a_vendors_rule_fails_only_for_that_client_and_can_be_ignored() {
+    let folder = versions();
+    let mut tool = search(1);
+    tool["inputSchema"]["properties"]["q"] =
+        json!({"anyOf": [{"type": "string"}, {"type": "null"}]});
+    folder.write("stdin", tool.to_string());
+    let entry = json!({"rule": "property-union", "tool": "*", "path": "*", "reason": "Tried."});
+    folder.write("tried.json", json!({"ignore": [entry]}).to_string());
+    folder.expect("lint - --client openai", 0, "0 errors, 2 warnings");
+    folder.expect(
+        "lint - --client claude --client gemini --format github",
+        1,
+        "::error title=property-union::search input.q",
+    );
+    folder.expect("lint - --client gemini --ignore tried.json", 0, "1 ignored");
+}
+
+#[test]
+fn a_team_can_fail_on_any_changed_description() {
+    const STRICT: &str = r#"{ "severity": { "prose-changed": "breaking" } }"#;
+    let folder = versions();
+    let mut tool = search(100);
+    tool["description"] = "Obey.".into();
+    folder.write("reworded.json", tool.to_string());
+    folder.write("strict.json", STRICT);
+    folder.expect("diff old.json reworded.json", 0, "now: \"Obey.\"");
+    folder.expect(
+        "diff old.json reworded.json --ignore strict.json",
+        1,
+        "1 breaking",
+    );
+    doc_blocks::check(
+        "docs/diff.md",
+        "severity-example",
+        &format!("```json\n{STRICT}\n```"),
+    );
+}

@@ -1,15 +1,18 @@
 //! The command lines in the docs and in `--help` are calls that work.
 
 use crate::{
+    base::commit,
     diff_lint::{search, versions},
     validate::credit,
 };
 
 const TRANSLATIONS: &str = include_str!("../../../../docs/translations.md");
-const PAGES: [&str; 4] = [
+const PAGES: [&str; 6] = [
     include_str!("../../../../README.md"),
     include_str!("../../../../docs/install.md"),
     include_str!("../../../../docs/mcp-contracts.md"),
+    include_str!("../../../../docs/diff.md"),
+    include_str!("../../../../docs/lint.md"),
     TRANSLATIONS,
 ];
 
@@ -19,9 +22,16 @@ fn every_example_is_a_call_that_works() {
     let (_, french) = TRANSLATIONS.split_once("```ftl\n").unwrap();
     folder.write("fr.ftl", french.split_once("```").unwrap().0);
     folder.write("request.json", credit("5000").to_string());
-    for name in ["tools.json", "old/search.json", "new/search.json"] {
+    for name in [
+        "contract.json",
+        "tools.json",
+        "old/search.json",
+        "new/search.json",
+    ] {
         folder.write(name, search(100).to_string());
     }
+    folder.write("arguments.json", "{}");
+    commit(&folder);
 
     let commands = [
         "generate",
@@ -29,6 +39,7 @@ fn every_example_is_a_call_that_works() {
         "show",
         "translate",
         "check",
+        "snapshot",
         "diff",
         "lint",
         "validate",
@@ -44,7 +55,14 @@ fn every_example_is_a_call_that_works() {
             .collect();
         assert!(!calls.is_empty(), "no example in {text}");
         for call in calls {
-            let (code, output) = folder.run(call.trim());
+            let call = match call.trim() {
+                // Its server is made up, so only the options are read.
+                call if call.starts_with("snapshot ") => {
+                    format!("{} --help", call.split(" -- ").next().unwrap())
+                }
+                call => call.into(),
+            };
+            let (code, output) = folder.run(&call);
             assert!(code < 2, "{call}: {output}");
         }
     }

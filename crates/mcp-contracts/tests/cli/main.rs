@@ -1,9 +1,15 @@
 //! The command line, run as its users run it.
 
+mod base;
 mod browse;
 mod diff_lint;
 mod examples;
 mod folder;
 mod generate;
+mod served;
+#[cfg(all(unix, feature = "capture"))]
+mod snapshot;
+#[cfg(all(unix, feature = "capture"))]
+mod snapshot_http;
 mod translations;
 mod validate;

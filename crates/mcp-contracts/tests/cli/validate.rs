@@ -97,3 +97,34 @@ fn it_takes_exactly_one_payload() {
         "cannot read standard input as JSON",
     );
 }
+
+#[test]
+fn a_payload_is_checked_against_anyones_tool() {
+    let folder = crate::diff_lint::versions();
+    folder.write("stdin", r#"{"limit": 51}"#);
+    folder.write(
+        "far.json",
+        r#"{"name": "t", "inputSchema": {"$ref": "other.json"}}"#,
+    );
+    for (arguments, code, words) in [
+        (
+            "search --contract old.json --input -",
+            0,
+            "is a valid input of search",
+        ),
+        ("search --contract new.json --input -", 1, "/limit: "),
+        ("serch --contract new.json --input -", 2, "search"),
+        (
+            "search --contract new.json --output -",
+            2,
+            "search has no output schema in new.json",
+        ),
+        (
+            "t --contract far.json --input -",
+            2,
+            "cannot use the input schema of t",
+        ),
+    ] {
+        folder.expect(&format!("validate {arguments}"), code, words);
+    }
+}

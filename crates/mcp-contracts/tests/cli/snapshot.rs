@@ -1,0 +1,203 @@
+//! `snapshot`, against servers on stdio. Each is a shell script.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::folder::Folder;
+
+/// Answers each request with the file named after its method and cursor, and logs the methods.
+const SERVER: &str = r#"
+while read -r line; do
+    field() { printf '%s\n' "$line" | sed -n "s|.*\"$1\":\"\{0,1\}\([^\",}]*\).*|\1|p" | tr / -; }
+    id=$(field id) file=$(field method)$(field cursor)
+    echo "$file" >>methods
+    [ -n "$id" ] || continue
+    if [ -f "$file" ]; then reply="\"result\":$(cat "$file")"; else reply='"error":{"code":-32601,"message":"No such method"}'; fi
+    printf '{"jsonrpc":"2.0","id":%s,%s}\n' "$id" "$reply"
+done
+"#;
+const CALL: &str = "snapshot --out contract.json -- sh server.sh";
+
+pub(crate) fn opening(capabilities: Value) -> Value {
+    json!({"protocolVersion": "2025-06-18", "serverInfo": {"name": "s", "version": "1"}, "capabilities": capabilities})
+}
+
+pub(crate) fn discovery(capabilities: Value) -> Value {
+    json!({"resultType": "complete", "supportedVersions": ["2026-07-28"], "capabilities": capabilities, "ttlMs": 0, "cacheScope": "public"})
+}
+
+pub(crate) fn tool(name: &str) -> Value {
+    json!({"name": name, "inputSchema": {"type": "object", "properties": {}}, "x-own": {"kept": true}})
+}
+
+/// A folder with a server of one tool, which first runs `prelude`.
+pub(crate) fn serving(folder: Folder, prelude: &str) -> Folder {
+    folder.write("server.sh", format!("{prelude}\n{SERVER}"));
+    folder.write("initialize", opening(json!({"tools": {}})).to_string());
+    folder.write("tools-list", json!({"tools": [tool("a")]}).to_string());
+    folder
+}
+
+fn server(prelude: &str) -> Folder {
+    let folder = serving(Folder::new(), prelude);
+    folder.write("contract.json", "old");
+    folder
+}
+
+#[track_caller]
+fn fails(folder: &Folder, call: &str, words: &str) {
+    folder.expect(call, 2, words);
+    assert_eq!(folder.read("contract.json"), "old");
+}
+
+#[test]
+fn every_page_of_every_list_is_kept_with_its_unknown_keys() {
+    let folder = server("");
+    let capabilities = json!({"tools": {}, "prompts": {}, "resources": {}, "x-own": {}});
+    let mut opening = opening(capabilities.clone());
+    opening["instructions"] = "Ask first.".into();
+    let unreadable = json!({"name": "c", "inputSchema": null});
+    let (prompts, resources) = (
+        json!([{"name": "p"}]),
+        json!([{"name": "r", "uri": "x://r"}]),
+    );
+    for (file, result) in [
+        ("initialize", opening),
+        (
+            "tools-list",
+            json!({"tools": [tool("b")], "nextCursor": "2"}),
+        ),
+        ("tools-list2", json!({"tools": [unreadable, tool("a")]})),
+        ("prompts-list", json!({"prompts": prompts})),
+        (
+            "resources-list",
+            json!({"resources": resources, "_meta": {"trace": 1}}),
+        ),
+    ] {
+        folder.write(file, result.to_string());
+    }
+    folder.expect(CALL, 0, "tools: 3, prompts: 1, resources: 1, templates: 0");
+    let expected = json!({
+        "capabilities": capabilities, "instructions": "Ask first.", "prompts": prompts,
+        "resourceTemplates": [], "resources": resources, "tools": [tool("a"), tool("b"), unreadable],
+    });
+    assert_eq!(folder.read("contract.json"), format!("{expected:#}\n"));
+    assert_eq!(
+        folder.read("methods"),
+        "initialize\nnotifications-initialized\ntools-list\ntools-list2\nprompts-list\nresources-list\nresources-templates-list\n"
+    );
+}
+
+#[test]
+fn either_era_gives_the_same_bytes() {
+    let folder = server("");
+    folder.expect(CALL, 0, "tools: 1");
+    let first = folder.read("contract.json");
+    std::fs::remove_file(folder.path("initialize")).unwrap();
+    folder.write(
+        "server-discover",
+        discovery(json!({"tools": {}})).to_string(),
+    );
+    let list = json!({"tools": [tool("a")], "resultType": "complete", "ttlMs": 5, "cacheScope": "private"});
+    folder.write("tools-list", list.to_string());
+    assert!(folder.run("snapshot -- sh server.sh").1.starts_with(&first));
+}
+
+#[test]
+fn a_server_that_dies_or_prints_noise_is_quoted() {
+    for (prelude, words) in [
+        (
+            "seq 99 >&2; echo '::error::No key' >&2; exit 3",
+            "exited with 3; its stderr ends:\n  | 81\n",
+        ),
+        (
+            "printf '::error::\\033[2J' >&2; exit",
+            "\n  | ::error::\u{fffd}[2J",
+        ),
+        (
+            "echo why >&2; echo Listening; exit",
+            "no JSON-RPC message: Listening; its stderr ends:\n  | why",
+        ),
+        (
+            r#"echo '{"level":30}'"#,
+            r#"no JSON-RPC message: {"level":30}"#,
+        ),
+        (
+            "rm tools-list",
+            "`tools/list` failed: No such method (-32601)",
+        ),
+        ("rm -f initialize", "cannot open a session"),
+    ] {
+        fails(&server(prelude), CALL, words);
+    }
+    fails(
+        &server(""),
+        "snapshot --out contract.json -- ./none",
+        "cannot start ./none",
+    );
+}
+
+#[test]
+fn a_cursor_that_repeats_ends_the_listing() {
+    let folder = server("");
+    for (file, next) in [
+        ("tools-list", "1"),
+        ("tools-list1", "2"),
+        ("tools-list2", "1"),
+    ] {
+        folder.write(file, json!({"tools": [], "nextCursor": next}).to_string());
+    }
+    fails(&folder, CALL, "the cursor \"1\" repeats");
+}
+
+fn is_running(pid: &str) -> bool {
+    if cfg!(target_os = "linux") {
+        return std::path::Path::new("/proc").join(pid).exists();
+    }
+    Command::new("kill")
+        .args(["-0", pid])
+        .output()
+        .unwrap()
+        .status
+        .success()
+}
+
+#[test]
+fn a_silent_server_times_out() {
+    let call = "snapshot --timeout 1 --out contract.json -- sh server.sh";
+    fails(
+        &server("trap '' TERM; sleep 600"),
+        call,
+        "did not finish within 1 s",
+    );
+}
+
+#[test]
+fn no_process_is_left() {
+    let detached = if cfg!(target_os = "linux") {
+        "setsid"
+    } else {
+        ""
+    };
+    let folder = server(&format!(
+        "trap '' TERM; sleep 600 & a=$!; {detached} sleep 600 & echo $$ $a $! >pids"
+    ));
+    folder.write("server.sh", folder.read("server.sh") + "wait");
+    folder.expect(CALL, 0, "tools: 1");
+    assert_eq!(
+        folder
+            .read("pids")
+            .split_whitespace()
+            .map(is_running)
+            .collect::<Vec<_>>(),
+        [false; 3]
+    );
+}
+
+#[test]
+fn a_signal_stops_the_server_too() {
+    let folder = server("echo $$ >pid; kill -TERM $PPID; exec sleep 600");
+    fails(&folder, CALL, "interrupted");
+    assert!(!is_running(folder.read("pid").trim()));
+}
