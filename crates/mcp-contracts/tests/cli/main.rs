@@ -1,5 +1,7 @@
 //! The command line, run as its users run it.
 
+#[cfg(all(unix, feature = "capture"))]
+mod action;
 mod base;
 mod browse;
 mod diff_lint;
