@@ -28,6 +28,11 @@ use commands::{Command, Outcome};
 use mcp_admin_contracts::Api;
 use subject::Subject;
 
+/// The manual's example is compiled as a doctest.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/mcp-contracts.md")]
+struct Manual;
+
 /// Write, browse and check the contract
 #[derive(Args)]
 pub struct Commands {

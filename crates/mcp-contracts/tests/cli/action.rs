@@ -13,27 +13,55 @@ use crate::{
 
 const ACTION: &str = include_str!("../../../../action.yml");
 
+/// A key of an input's declaration, or nothing.
+fn declared(input: &str, key: &str) -> &'static str {
+    let lines = ACTION
+        .split_once(&format!("\n  {input}:\n"))
+        .unwrap()
+        .1
+        .lines();
+    let mut own = lines.take_while(|line| line.starts_with("    "));
+    let value = own.find_map(|line| line.trim().strip_prefix(key)?.strip_prefix(": "));
+    value.unwrap_or_default().trim_matches('\'')
+}
+
+/// Each variable that the script gets, and the input that fills it.
+fn variables() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let pairs = ACTION
+        .lines()
+        .filter_map(|line| line.trim().split_once(": ${{ inputs."));
+    pairs
+        .filter(|(variable, _)| variable.starts_with("INPUT_"))
+        .map(|(variable, expression)| (variable, expression.split(' ').next().unwrap()))
+}
+
+#[test]
+fn the_manual_lists_the_inputs() {
+    let names = variables()
+        .map(|(_, name)| name)
+        .chain(["working-directory"]);
+    let rows = names.map(|name| {
+        let default = match declared(name, "default") {
+            "" => String::new(),
+            value => format!("`{value}`"),
+        };
+        [
+            format!("`{name}`"),
+            default,
+            declared(name, "description").into(),
+        ]
+    });
+    let table = doc_blocks::table(["Input", "Default", "Meaning"], rows);
+    doc_blocks::check("docs/gate.md", "action-inputs", &table);
+}
+
 /// Runs the script with these inputs, and the defaults in `action.yml` for all others. Returns the
 /// exit code, the log and the job's summary.
 fn run(folder: &Folder, checkout: &str, inputs: &[(&str, &str)]) -> (i32, String, String) {
     let mut script = Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../action.sh"));
-    for line in ACTION
-        .lines()
-        .filter(|line| line.trim().starts_with("INPUT_"))
-    {
-        let (variable, expression) = line.trim().split_once(": ${{ inputs.").unwrap();
-        let name = expression.split(' ').next().unwrap();
-        let declared = ACTION.split_once(&format!("\n  {name}:\n")).unwrap().1;
-        let mut own_lines = declared.lines().take_while(|line| line.starts_with("    "));
-        let default = own_lines.find_map(|line| line.strip_prefix("    default: "));
-        let given = inputs
-            .iter()
-            .find(|(input, _)| *input == name)
-            .map(|(_, value)| *value);
-        script.env(
-            variable,
-            given.unwrap_or(default.unwrap_or_default().trim_matches('\'')),
-        );
+    for (variable, name) in variables() {
+        let given = inputs.iter().find(|(input, _)| *input == name);
+        script.env(variable, given.map_or(declared(name, "default"), |it| it.1));
     }
     let programs = Path::new(env!("CARGO_BIN_EXE_mcp-contracts"))
         .parent()

@@ -7,11 +7,12 @@ use crate::{
 };
 
 const TRANSLATIONS: &str = include_str!("../../../../docs/translations.md");
-const PAGES: [&str; 6] = [
+const PAGES: [&str; 7] = [
     include_str!("../../../../README.md"),
     include_str!("../../../../docs/install.md"),
     include_str!("../../../../docs/mcp-contracts.md"),
     include_str!("../../../../docs/diff.md"),
+    include_str!("../../../../docs/gate.md"),
     include_str!("../../../../docs/lint.md"),
     TRANSLATIONS,
 ];

@@ -30,6 +30,7 @@ fn our_tools_have_only_the_errors_that_the_manual_explains() {
             }));
         }
     }
+    errors.dedup();
     let table = doc_blocks::table(["Tools", "Client", "Tool", "Path", "Rule"], errors);
     doc_blocks::check("docs/lint.md", "own-errors", &table);
 }
