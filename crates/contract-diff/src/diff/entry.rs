@@ -2,6 +2,8 @@
 
 use std::{cmp::Ordering, collections::BTreeSet};
 
+use serde_json::Value;
+
 use super::{log::Log, protocol, rest};
 use crate::{
     contract::{
@@ -9,15 +11,18 @@ use crate::{
         facts::{Facts, Mode},
     },
     rules::{self, Direction, Rule},
+    schema::source::REFERENCES,
     text::{join, quote},
 };
 
 pub(super) fn compare(log: &mut Log, before: &Entry<'_>, after: &Entry<'_>) {
     let (old, new) = (&Facts::of(before), &Facts::of(after));
+    let inputs = old.input.as_deref().zip(new.input.as_deref());
+    let typed = inputs.and_then(|(old, new)| as_arguments(old, new));
     log.schemas(
         "input",
         Direction::Input,
-        old.input.as_deref(),
+        typed.as_ref().or(old.input.as_deref()),
         new.input.as_deref(),
     );
     log.schemas(
@@ -48,6 +53,27 @@ pub(super) fn compare(log: &mut Log, before: &Entry<'_>, after: &Entry<'_>) {
         (&before.value, &old.understood_beside(new)),
         (&after.value, &new.understood_beside(old)),
     );
+}
+
+/// Arguments are always an object, so saying so at last refuses no call. This is the old schema
+/// with that said, unless a reference may put its root to another use.
+fn as_arguments(old: &Value, new: &Value) -> Option<Value> {
+    let is_untyped = old.is_object() && old.get("type").is_none();
+    (is_untyped && new["type"] == "object" && !refers(old)).then(|| {
+        let mut typed = old.clone();
+        typed["type"] = "object".into();
+        typed
+    })
+}
+
+fn refers(schema: &Value) -> bool {
+    match schema {
+        Value::Array(items) => items.iter().any(refers),
+        Value::Object(members) => members
+            .iter()
+            .any(|(key, member)| REFERENCES.contains(&key.as_str()) || refers(member)),
+        _ => false,
+    }
 }
 
 /// A rule and its sentence.

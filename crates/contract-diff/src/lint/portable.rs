@@ -89,11 +89,12 @@ pub(super) fn check_input(log: &mut Log, root: &Value, role: Role) {
             if let Some(key) = node.key {
                 check_property(log, key, schema, path, declares);
             }
+            let is_root = std::ptr::eq(schema, root);
             if declares {
-                check_container(log, schema, path);
+                check_container(log, schema, path, is_root);
             }
             if is_served {
-                check_for_vendors(log, schema, path, std::ptr::eq(schema, root));
+                check_for_vendors(log, schema, path, is_root);
             }
         },
     );
@@ -124,11 +125,10 @@ fn check_for_vendors(log: &mut Log, schema: &Value, path: &str, is_root: bool) {
         .into_iter()
         .find(|it| schema.get(it).is_some());
     if let Some(keyword) = stray.filter(|_| !is_root && !has_type(schema, "object")) {
-        log.add(
-            rules::STRAY_OBJECT_KEYWORD,
-            path,
-            format!("It has `{keyword}` without `type: object`."),
+        let message = format!(
+            "A schema here, or a variant or condition of it, has `{keyword}` without `type: object`."
         );
+        log.add(rules::STRAY_OBJECT_KEYWORD, path, message);
     }
     if schema["items"]["type"].is_array() {
         log.add(
@@ -163,7 +163,7 @@ fn has_type(schema: &Value, name: &str) -> bool {
     schema["type"] == name || listed(schema, "type").iter().any(|it| it == name)
 }
 
-fn check_container(log: &mut Log, schema: &Value, path: &str) {
+fn check_container(log: &mut Log, schema: &Value, path: &str, is_root: bool) {
     let is = |name| has_type(schema, name);
     if is("array") && !schema["items"].is_object() {
         log.add(
@@ -173,11 +173,16 @@ fn check_container(log: &mut Log, schema: &Value, path: &str) {
         );
     }
     if is("object") && !schema["properties"].is_object() {
-        log.add(
-            rules::OBJECT_PROPERTIES,
-            path,
-            "The object needs `properties`, even if empty.",
-        );
+        let is_map = !is_root
+            && schema
+                .get("additionalProperties")
+                .is_some_and(|it| it != false);
+        let rule = if is_map {
+            rules::MAP_PROPERTIES
+        } else {
+            rules::OBJECT_PROPERTIES
+        };
+        log.add(rule, path, "The object needs `properties`, even if empty.");
     }
     if is("object") && schema["additionalProperties"] != false {
         log.add(

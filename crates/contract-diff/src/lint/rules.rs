@@ -51,10 +51,14 @@ const fn vendor(id: &'static str, client: Client, demand: &'static str) -> Rule 
     }
 }
 
+/// Generators write a map without `properties`, and only OpenAI is known to ask for them.
+pub(super) const MAP_PROPERTIES: &Rule =
+    &vendor(OBJECT_PROPERTIES.id, OpenAi, OBJECT_PROPERTIES.demand);
+
 table! { RULES: Rule;
     INPUT_ROOT = rule("input-root", Error, "The input's root is `type: object`, with no `oneOf`, `anyOf` or `allOf`.");
     ARRAY_ITEMS = rule("array-items", Error, "Every input array has one `items` schema.");
-    OBJECT_PROPERTIES = rule("object-properties", Error, "Every input object has `properties`, even if empty.");
+    OBJECT_PROPERTIES = rule("object-properties", Error, "Every input object has `properties`, even if empty. In a map below the root, that is an error only for `openai`.");
     PROPERTY_TYPE = rule("property-type", Error, "Every input property has one `type`, or is a union of variants that each have one.");
     INPUT_REF = rule("input-ref", Error, "Inputs have no `$ref`, `$defs` or `definitions`.");
     TOOL_NAME = rule("tool-name", Error, "A name is 1 to 64 ASCII letters, digits, `_` and `-`.");

@@ -1,8 +1,10 @@
 //! The report of a diff.
 
+use std::collections::BTreeMap;
+
 use super::{
     Format,
-    page::{Line, MANY, Page, place, places, to_json},
+    page::{Line, MANY, Page, counted, foreign, place, places, to_json},
 };
 use crate::{Change, Diff, Severity, Wording, json, text};
 
@@ -51,11 +53,11 @@ impl Diff {
         Vec::from_iter(HEADINGS.into_iter().map(count).chain(ignored)).join(", ")
     }
 
-    /// Generators write a title for every field, so many of them are one line, and come last.
+    /// Many titles, as generators write them for every field, are one line, and come last.
     pub(super) fn lines(&self, format: Format, severity: Severity) -> Vec<Line<'_>> {
         let changes = self.changes.iter().filter(|it| it.severity == severity);
         let (titles, others): (Vec<_>, Vec<_>) = changes.partition(|it| it.is_title);
-        let mut lines: Vec<_> = others.into_iter().map(|it| line(format, it)).collect();
+        let mut lines = folded(format, &others);
         if titles.len() < MANY {
             lines.extend(titles.into_iter().map(|it| line(format, it)));
             return lines;
@@ -73,11 +75,49 @@ impl Diff {
     }
 }
 
+/// A harmless change that many tools share is one line, after the others.
+fn folded<'r>(format: Format, changes: &[&'r Change]) -> Vec<Line<'r>> {
+    let sameness = |it: &'r Change| {
+        let is_plain = it.witness.is_none() && it.wording.is_none() && !it.path.is_empty();
+        (it.severity == Severity::Compatible && is_plain).then_some((
+            &it.path,
+            it.rule,
+            &it.message,
+        ))
+    };
+    let mut shared = BTreeMap::<_, Vec<_>>::new();
+    for &change in changes {
+        if let Some(key) = sameness(change) {
+            shared.entry(key).or_default().push(change);
+        }
+    }
+    shared.retain(|_, all| all.len() >= MANY);
+    let single = changes
+        .iter()
+        .filter(|it| sameness(it).is_none_or(|key| !shared.contains_key(&key)));
+    let joint = shared.values().map(|all| {
+        let tools = Vec::from_iter(all.iter().map(|it| foreign(format, &it.tool)));
+        let place = format!(
+            "{} of {}",
+            foreign(format, &all[0].path),
+            counted(all.len(), "tool")
+        );
+        Line {
+            details: vec![format!("in: {}", tools.join(", "))],
+            ..line_at(format, all[0], &place)
+        }
+    });
+    single.map(|it| line(format, it)).chain(joint).collect()
+}
+
 fn line(format: Format, change: &Change) -> Line<'_> {
+    line_at(format, change, &place(format, &change.tool, &change.path))
+}
+
+fn line_at<'r>(format: Format, change: &'r Change, place: &str) -> Line<'r> {
     let Change {
         rule,
         tool,
-        path,
         message,
         ..
     } = change;
@@ -110,7 +150,7 @@ fn line(format: Format, change: &Change) -> Line<'_> {
                 .map(|(when, text)| format!("{when}: {text}")),
         );
     }
-    let text = format!("{}: {message} ({rule}{mark})", place(format, tool, path));
+    let text = format!("{place}: {message} ({rule}{mark})");
     Line {
         rule,
         tool,

@@ -176,3 +176,18 @@ fn one_ignore_file_serves_lint_and_diff() {
     let unused: Vec<_> = report.unused_ignores.iter().map(|it| &it.rule[0]).collect();
     assert_eq!(unused, ["tool-name", "typo"]);
 }
+
+#[test]
+fn a_map_without_properties_is_an_error_only_for_openai() {
+    let tool = |input| json!({"name": "t", "inputSchema": input});
+    for values in [json!({"type": "string"}), json!(true)] {
+        let map = json!({"type": "object", "additionalProperties": values});
+        let nested = tool(object(json!({"v": map})));
+        assert_eq!(errors(&nested, &[Client::Gemini, Client::Claude]), [""; 0]);
+        assert_eq!(
+            errors(&nested, &[Client::OpenAi]),
+            ["object-properties input.v"]
+        );
+        assert_eq!(errors(&tool(map), &[]), ["object-properties input"]);
+    }
+}

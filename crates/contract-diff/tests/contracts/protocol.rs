@@ -203,3 +203,18 @@ fn only_a_new_lint_error_is_for_review() {
         ],
     );
 }
+
+#[test]
+fn saying_at_last_that_arguments_are_an_object_breaks_no_call() {
+    let typed = |schema: &Value| crate::with(schema, "/type", json!("object"));
+    let plain = json!({"properties": {"a": {"type": "string"}}});
+    crate::input(&plain, &typed(&plain), &[]);
+    crate::output(&typed(&plain), &plain, &["breaking type-widened output"]);
+    // Here `{"a": 1}` was valid.
+    let recursive = json!({"properties": {"a": {"$ref": "#"}}});
+    crate::input(
+        &recursive,
+        &typed(&recursive),
+        &["breaking type-narrowed input"],
+    );
+}

@@ -154,6 +154,29 @@ Compatible:
 }
 
 #[test]
+fn a_harmless_change_to_many_tools_is_one_line_and_a_break_is_not() {
+    let tools = |fields: Value| -> Value {
+        let tool =
+            |name| json!({"name": name, "inputSchema": {"type": "object", "properties": fields}});
+        ["a", "b", "c"].map(tool).into_iter().collect()
+    };
+    let (old, new) = (
+        tools(json!({})),
+        tools(json!({"page": {"type": "integer"}})),
+    );
+    let expected = "\
+Compatible:
+- input.page of 3 tools: This optional field is new. (field-added)
+    in: a, b, c
+
+0 breaking, 0 to review, 3 compatible.
+";
+    assert_eq!(crate::diff(&old, &new).render(Format::Text), expected);
+    let removal = crate::diff(&new, &old).render(Format::Text);
+    assert_eq!(removal.matches("(field-removed)").count(), 3, "{removal}");
+}
+
+#[test]
 fn a_witness_is_in_every_format_and_annotations_stay_on_their_line() {
     let schema = |values| json!({"properties": {"v": {"enum": values}}});
     let report = crate::schema_diff(

@@ -75,8 +75,14 @@ fn no_compatible_change_has_a_witness_and_most_breaks_get_one() {
                         "seed {seed}, {side}: {witness}"
                     );
                 }
-                let breaks =
-                    |&i: &usize| sent[i] && !accepted[i] && !has_new_field(&values[i], &report);
+                // Arguments are an object, whether or not the old schema said so.
+                let is_typed_at_last =
+                    side == "input" && old.get("type").is_none() && new["type"] == "object";
+                let can_be_sent =
+                    |i: usize| sent[i] && (values[i].is_object() || !is_typed_at_last);
+                let breaks = |&i: &usize| {
+                    can_be_sent(i) && !accepted[i] && !has_new_field(&values[i], &report)
+                };
                 let counterexample = (0..values.len()).find(breaks);
                 broken += u64::from(counterexample.is_some());
                 proven += u64::from(counterexample.is_some() && !witnesses.is_empty());
