@@ -52,3 +52,5 @@ pub use render::Format;
 pub use report::{
     Change, Diff, Ignored, IgnoredProblem, Level, Lint, Problem, Severity, ToolSize, Wording,
 };
+#[cfg(feature = "witness")]
+pub use witness::check_effort;

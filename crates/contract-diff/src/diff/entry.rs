@@ -11,7 +11,7 @@ use crate::{
         facts::{Facts, Mode},
     },
     rules::{self, Direction, Rule},
-    schema::source::REFERENCES,
+    schema::source::references,
     text::{join, quote},
 };
 
@@ -59,21 +59,11 @@ pub(super) fn compare(log: &mut Log, before: &Entry<'_>, after: &Entry<'_>) {
 /// with that said, unless a reference may put its root to another use.
 fn as_arguments(old: &Value, new: &Value) -> Option<Value> {
     let is_untyped = old.is_object() && old.get("type").is_none();
-    (is_untyped && new["type"] == "object" && !refers(old)).then(|| {
+    (is_untyped && new["type"] == "object" && references(old).is_empty()).then(|| {
         let mut typed = old.clone();
         typed["type"] = "object".into();
         typed
     })
-}
-
-fn refers(schema: &Value) -> bool {
-    match schema {
-        Value::Array(items) => items.iter().any(refers),
-        Value::Object(members) => members
-            .iter()
-            .any(|(key, member)| REFERENCES.contains(&key.as_str()) || refers(member)),
-        _ => false,
-    }
 }
 
 /// A rule and its sentence.

@@ -140,7 +140,7 @@ fn mentions(schema: &Value, keywords: &[&str]) -> bool {
     }
 }
 
-fn references(schema: &Value) -> Vec<&Value> {
+pub(crate) fn references(schema: &Value) -> Vec<&Value> {
     match schema {
         Value::Array(items) => items.iter().flat_map(references).collect(),
         Value::Object(members) => {

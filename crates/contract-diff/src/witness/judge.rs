@@ -7,17 +7,12 @@ use jsonschema::{
 };
 use serde_json::{Value, json};
 
-use crate::schema::{
-    budget::{Bounded, TooComplex},
-    keywords::Shape,
-    source::Source,
-};
+use super::effort::{has_too_many_targets, rehearse};
+use crate::schema::{keywords::Shape, source::Source};
 
 const MOST_BACKTRACKS: usize = 10_000;
 /// After this many validators, the compiled patterns are let go.
 const MOST_CACHED: usize = 512;
-/// How many subschemas a validator may stand within, which it does on the stack.
-const DEEPEST: usize = 160;
 
 /// Builds validators, and compiles each pattern once.
 #[derive(Default)]
@@ -28,8 +23,11 @@ pub(super) struct Validators {
 }
 
 impl Validators {
-    /// `None` for what is no valid schema, or refers to another document.
+    /// `None` for what is no valid schema, or refers to another document or to too much.
     pub(super) fn of(&mut self, schema: &Value) -> Option<Validator> {
+        if has_too_many_targets(schema) {
+            return None;
+        }
         if self.built == MOST_CACHED {
             *self = Self::default();
         }
@@ -138,53 +136,4 @@ fn gather(error: &ValidationError<'_>, faults: &mut Vec<Fault>) -> bool {
         _ => add(here),
     }
     true
-}
-
-/// Pays for every subschema that a validator might apply, since a validator cannot be stopped.
-fn rehearse(source: &Source<'_>, schema: &Value, value: &Value, depth: usize) -> Bounded {
-    source.budget.spend(2)?;
-    if depth > DEEPEST {
-        return Err(TooComplex);
-    }
-    let apply = |schema, value| rehearse(source, schema, value, depth + 1);
-    let items = || value.as_array().into_iter().flatten();
-    let members = || value.as_object().into_iter().flatten();
-    // These two have their neighbours applied once more.
-    let repeats = schema
-        .get("unevaluatedProperties")
-        .or(schema.get("unevaluatedItems"));
-    let rounds = std::iter::repeat_n(schema.as_object(), 1 + usize::from(repeats.is_some()));
-    for (keyword, argument) in rounds.flatten().flatten() {
-        let listed = || argument.as_array().into_iter().flatten();
-        let keyed = || {
-            argument
-                .as_object()
-                .into_iter()
-                .flat_map(|schemas| schemas.values())
-        };
-        match keyword.as_str() {
-            "$ref" => apply(source.resolve(argument).ok_or(TooComplex)?, value),
-            "$dynamicRef" | "$recursiveRef" => Err(TooComplex),
-            "not" | "if" | "then" | "else" => apply(argument, value),
-            "allOf" | "anyOf" | "oneOf" => listed().try_for_each(|one| apply(one, value)),
-            "dependencies" | "dependentSchemas" => keyed().try_for_each(|one| apply(one, value)),
-            "properties" => members().try_for_each(|(key, member)| apply(&argument[key], member)),
-            "patternProperties" => {
-                keyed().try_for_each(|one| members().try_for_each(|(_, member)| apply(one, member)))
-            }
-            "additionalProperties" | "unevaluatedProperties" => {
-                members().try_for_each(|(_, member)| apply(argument, member))
-            }
-            "propertyNames" => members().try_for_each(|_| apply(argument, &Value::Null)),
-            "items" | "prefixItems" if argument.is_array() => listed()
-                .zip(items())
-                .try_for_each(|(one, item)| apply(one, item)),
-            "items" | "additionalItems" | "unevaluatedItems" | "contains" => {
-                items().try_for_each(|item| apply(argument, item))
-            }
-            "enum" => source.budget.spend(listed().count() / 8),
-            _ => Ok(()),
-        }?;
-    }
-    Ok(())
 }

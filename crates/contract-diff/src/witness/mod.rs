@@ -6,6 +6,7 @@
 mod aim;
 mod arrays;
 mod branch;
+mod effort;
 mod judge;
 mod numbers;
 mod objects;
@@ -27,6 +28,7 @@ use crate::{
     },
 };
 use aim::Aim;
+pub use effort::check_effort;
 use judge::{Judge, Validators};
 use sampler::Sampler;
 

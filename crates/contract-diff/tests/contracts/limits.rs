@@ -133,3 +133,15 @@ fn nesting_past_128_levels_is_refused() {
     assert!(Contract::read(&tool(128)).is_ok());
     assert_eq!(Contract::read(&tool(129)).unwrap_err(), Error::TooDeep);
 }
+
+#[test]
+fn a_validator_is_built_for_at_most_a_thousand_definitions() {
+    for (length, is_proven) in [(990, true), (1_010, false)] {
+        let mut old = chain(length, 9, |next| json!({"allOf": [next]}));
+        old["properties"] = json!({"v": {"$ref": old["$ref"].take()}});
+        old.as_object_mut().unwrap().remove("$ref");
+        let report = schema_diff("input", &old, &crate::with(&old, "/required", json!(["z"])));
+        assert_eq!(lines(&report), ["breaking field-became-required input.z"]);
+        assert_eq!(report.changes[0].witness.is_some(), is_proven);
+    }
+}

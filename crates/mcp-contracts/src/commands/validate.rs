@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{ArgGroup, Args};
 use jsonschema::{ValidationError, error::ValidationErrorKind as Kind};
 use mcp_admin_contracts::registry::{Sequence, Subunits, pulse::capability};
@@ -72,8 +72,12 @@ impl Validate {
         // Pulse answers some calls with a bare list, which its schemas describe as `items`.
         let as_list = is_pulse && !is_input && payload.is_array();
         let list_schema = schema.pointer("/properties/items").filter(|_| as_list);
-        let faults = faults(list_schema.unwrap_or(&schema), &payload)
-            .with_context(|| format!("cannot use the {side} schema of {}", self.name))?;
+        let schema = list_schema.unwrap_or(&schema);
+        let unusable = || format!("cannot use the {side} schema of {}", self.name);
+        if self.contract.is_some() {
+            contract_diff::check_effort(schema, &payload).with_context(unusable)?;
+        }
+        let faults = faults(schema, &payload).with_context(unusable)?;
         match self.format {
             Format::Json => output::print(&output::pretty(&json!({ "faults": faults }))?)?,
             Format::Text => output::print_lines(faults.iter().map(Fault::line))?,
@@ -114,7 +118,11 @@ fn faults(schema: &Value, payload: &Value) -> Result<Vec<Fault>> {
         .should_validate_formats(true)
         .with_format("int64-string", |text| text.parse::<Subunits>().is_ok())
         .with_format("uint64-string", |text| text.parse::<Sequence>().is_ok())
-        .build(schema)?;
+        .build(schema)
+        .map_err(|error| {
+            let (path, message) = (error.instance_path().to_string(), error.to_string());
+            anyhow!(Fault { path, message }.line())
+        })?;
     let errors = validator.iter_errors(payload);
     Ok(errors.flat_map(|error| causes(&error)).collect())
 }

@@ -6,7 +6,9 @@ use clap::{ArgGroup, Args};
 use crate::commands::Outcome;
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("server").required(true), after_help = "\
+#[command(group = ArgGroup::new("server").required(true), override_usage = "\
+mcp-contracts snapshot [OPTIONS] -- <COMMAND>...
+       mcp-contracts snapshot [OPTIONS] --url <URL>", after_help = "\
 Examples:
   mcp-contracts snapshot --out contract.json -- npx my-server
   mcp-contracts snapshot --out contract.json --url https://mcp.example/mcp --header-env Authorization=MCP_AUTH

@@ -53,6 +53,7 @@ fn every_example_is_a_call_that_works() {
             .filter_map(|line| line.trim().strip_prefix("mcp-contracts "));
         let calls: Vec<_> = calls
             .filter_map(|call| call.split(['<', '>', '#']).next())
+            .filter(|call| !call.contains("[OPTIONS]"))
             .collect();
         assert!(!calls.is_empty(), "no example in {text}");
         for call in calls {

@@ -105,6 +105,11 @@ fn either_era_gives_the_same_bytes() {
 }
 
 #[test]
+fn a_byte_order_mark_is_no_noise() {
+    server(r"printf '\357\273\277'").expect(CALL, 0, "tools: 1");
+}
+
+#[test]
 fn a_server_that_dies_or_prints_noise_is_quoted() {
     for (prelude, words) in [
         (

@@ -128,3 +128,34 @@ fn a_payload_is_checked_against_anyones_tool() {
         folder.expect(&format!("validate {arguments}"), code, words);
     }
 }
+
+#[test]
+fn a_schema_that_would_stall_or_crash_the_validator_is_refused() {
+    let chain = |length: usize, link: fn(Value) -> Value| {
+        let links = (0..length).map(|n| link(json!({"$ref": format!("#/$defs/{}", n + 1)})));
+        let definitions = links.chain([json!({"type": "integer"})]).enumerate();
+        let definitions: Value = definitions.map(|(n, it)| (n.to_string(), it)).collect();
+        json!({"$ref": "#/$defs/0", "$defs": definitions})
+    };
+    let folder = Folder::new();
+    folder.write("stdin", "{}");
+    for (schema, words) in [
+        (
+            chain(40, |next| json!({"anyOf": [next, next]})),
+            "too complex",
+        ),
+        (chain(900, |next| json!({"allOf": [next]})), "too complex"),
+        (chain(2_000, |next| next), "over 1000 definitions"),
+        (json!({"$ref": "#/gone"}), "#/gone\"` is no JSON pointer"),
+        (
+            json!({"properties": {"v": {"minItems": "1"}}}),
+            "/properties/v/minItems: ",
+        ),
+    ] {
+        folder.write(
+            "t.json",
+            json!({"name": "t", "inputSchema": schema}).to_string(),
+        );
+        folder.expect("validate t --contract t.json --input -", 2, words);
+    }
+}

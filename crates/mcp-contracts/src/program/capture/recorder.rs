@@ -38,6 +38,7 @@ impl Recorder {
 
     /// Notes one message, and gives it as rmcp reads it. `None` for one that rmcp cannot read.
     pub(super) fn read(&self, text: &str) -> Result<Option<ServerJsonRpcMessage>> {
+        let text = text.trim_start_matches('\u{feff}');
         let noise = || {
             format!(
                 "the server sent what is no JSON-RPC message: {}",
