@@ -114,6 +114,34 @@ mcpAdminContracts-pulseTool-executeAction-description =
 mcpAdminContracts-pulseTool-executeAction-trap =
     A successful call can still carry the state failed or executing: read state before you report. Cancelling the call does not stop the action, and after a 5xx error it may still be running.
 
+mcpAdminContracts-pulseTool-listAlerts-title = List alerts
+mcpAdminContracts-pulseTool-listAlerts-description =
+    Says what is wrong now: Pulse's active alerts, worst first, with counts by severity. Start here for any question about health. Alerts need no AI model, unlike findings, but come a minute or two after a fault, and a resource that is muted or in maintenance raises none. Pass on any note, which says what the result cannot show.
+
+mcpAdminContracts-pulseTool-findResources-title = Find resources
+mcpAdminContracts-pulseTool-findResources-description =
+    Finds and ranks nodes, guests, containers, storage and disks, with each one's status, its CPU, memory and disk use now, and any storage risk. The five VMs that use most memory: type vm, sortBy memory, limit 5. The fullest storage: type storage, sortBy disk. total counts all matches. A figure that is absent is unknown, not zero. Pulse withholds the node and vmid of a sensitive resource.
+
+mcpAdminContracts-pulseTool-listBackupGaps-title = List backup gaps
+mcpAdminContracts-pulseTool-listBackupGaps-description =
+    Lists the guests that lack a recent backup: those with none first, then the oldest. A guest is unprotected (no backup), attention (the backup is old or in doubt) or unknown (Pulse cannot tell, so do not call it safe).
+
+mcpAdminContracts-pulseTool-getMetricHistory-title = Get metric history
+mcpAdminContracts-pulseTool-getMetricHistory-description =
+    Says how one metric of one resource went over a time that ends now: its minimum, mean and maximum, and up to 48 points. Times are UTC.
+
+mcpAdminContracts-pulseTool-listPendingActions-title = List pending actions
+mcpAdminContracts-pulseTool-listPendingActions-description =
+    Lists the plans that wait for an operator's approval, each with the actionId and planHash that decide_action takes. Other tools can show pendingApprovalCount 0 while a plan waits. The token needs actions:approve or ai:execute.
+
+mcpAdminContracts-pulseTool-startMaintenance-title = Start maintenance
+mcpAdminContracts-pulseTool-startMaintenance-description =
+    Puts one resource in maintenance from now, so that Pulse holds back its alerts and findings; the resource itself is not touched. It replaces any earlier window and keeps all other operator state, so prefer it to set_operator_state. If several resources match, nothing is changed and they are listed. end_maintenance undoes it.
+
+mcpAdminContracts-pulseTool-endMaintenance-title = End maintenance
+mcpAdminContracts-pulseTool-endMaintenance-description =
+    Removes one resource's maintenance window, and keeps all other operator state. Prefer it to clear_operator_state, which also erases a lock against repairs.
+
 mcpAdminContracts-pulsePrompt-pulseTriageFleet-title = Triage fleet
 mcpAdminContracts-pulsePrompt-pulseTriageFleet-description =
     Survey the fleet, and say what needs attention first.
@@ -123,6 +151,13 @@ mcpAdminContracts-pulsePrompt-pulseTriageFleet-text =
     2. Survey the fleet with get_fleet_context. It can be long, so give a limit of 50 and follow nextOffset, or search with nameContains. Look for findings, waiting approvals, operator flags and stale actions.
     3. Study the riskiest resource with get_resource_context before you propose any change.
     4. Report what matters, why, and the safest next step that Pulse's rules allow. Say what you could not see, and never call the fleet healthy because it has no findings. Change nothing unless the operator asks.
+mcpAdminContracts-pulsePrompt-pulseTriageFleet-textFromAlerts =
+    Triage the fleet that Pulse monitors. Skip any tool that you do not have.
+    1. Call list_alerts, and follow nextOffset while the alerts are critical.
+    2. Look for what raises no alert: find_resources for nodes that are offline and for the fullest storage, list_backup_gaps, and list_pending_actions.
+    3. Call list_findings for what Patrol has found. Findings need an AI model, and are not alerts.
+    4. Study the riskiest resource with get_resource_context and get_metric_history before you propose any change.
+    5. Report what matters, why, and the safest next step that Pulse's rules allow. Pass on each note, and say what you could not see. Change nothing unless the operator asks.
 
 mcpAdminContracts-pulsePrompt-pulseOperationsLoop-title = Handle an issue
 mcpAdminContracts-pulsePrompt-pulseOperationsLoop-description =
@@ -146,6 +181,12 @@ mcpAdminContracts-pulsePrompt-pulseInvestigateResource-text =
     1. Read its URI, or else call get_resource_context. If it is not found, search get_fleet_context with nameContains.
     2. Call list_findings too if you have it: the resource's own list can be empty while a finding is active. Findings need Patrol and an AI model, and are not alerts: having none does not show that the resource is well.
     3. Report its state, findings, waiting approvals, recent actions and operator flags. Change nothing unless the operator asks.
+mcpAdminContracts-pulsePrompt-pulseInvestigateResource-textFromAlerts =
+    Investigate the Pulse resource named below. Skip any tool that you do not have.
+    1. Call list_alerts with it as resource. If that names several resources, ask the operator which; if none, search with find_resources.
+    2. Read its present use with find_resources, and get_metric_history for any figure that is high.
+    3. Call get_resource_context and list_findings. Findings need Patrol and an AI model, and are not alerts: having none does not show that the resource is well.
+    4. Report its state, alerts, findings, waiting approvals, recent actions and operator flags. Pass on each note. Change nothing unless the operator asks.
 
 mcpAdminContracts-pulsePrompt-pulseReviewFinding-title = Review finding
 mcpAdminContracts-pulsePrompt-pulseReviewFinding-description =

@@ -7,7 +7,7 @@ import { isDeepStrictEqual } from "node:util";
 import { inspector, strictlyListed } from "./clients/inspector.js";
 import { python } from "./clients/python.js";
 import { typescriptV1, typescriptV2 } from "./clients/typescript.js";
-import { type Exchange, Replay, manifest, recording } from "./replay.js";
+import { type Exchange, Replay, manifest, monitoringAnswer, recording } from "./replay.js";
 import {
   type Client,
   type Json,
@@ -196,6 +196,34 @@ async function approvesOnlyAfterAYes(pulse: Replay, client: Client): Promise<voi
   });
 }
 
+/** A client checks each result against the tool's output schema. */
+async function watchesTheFleet(pulse: Replay, client: Client): Promise<void> {
+  const guests = monitoringAnswer("/api/resources?type=vm");
+  const [guest] = guests.data as [{ id: string }];
+  const lookups = {
+    "/api/resources?limit=100&page=1": guests,
+    "/api/resources?type=vm%2Csystem-container&limit=100&page=1": guests,
+    [`/api/resources/${guest.id}`]: guest,
+    "/api/ai/patrol/attention?limit=200&page=1": monitoringAnswer("/api/ai/patrol/attention?"),
+    "/api/recovery/postures?limit=200&page=1": monitoringAnswer("/api/recovery/postures"),
+    "/api/metrics-store/history?resourceType=vm&resourceId=mock-cluster-1-pve1-109&metric=cpu&range=24h&maxPoints=47":
+      monitoringAnswer("/api/metrics-store/history"),
+  };
+  for (const [target, body] of Object.entries(lookups)) {
+    pulse.lookups.set(target, JSON.stringify(body));
+  }
+  await inSession(client, launch(pulse, { flags: ["--monitoring"] }), async (session) => {
+    await session.toolNames();
+    const ask = async (tool: string, given: Json) => outputOf(await session.call(tool, given));
+    for (const tool of ["list_alerts", "find_resources", "list_backup_gaps"]) {
+      assert.equal((await ask(tool, {})).total, 2, tool);
+    }
+    const history = await ask("get_metric_history", { resource: guest.id, metric: "cpu" });
+    assert.deepEqual([history.min, history.max], [13.7, 58.9]);
+  });
+  pulse.assertNothingUnasked();
+}
+
 function testWithPulse(name: string, scenario: (pulse: Replay) => Promise<void>): void {
   void test(name, { timeout: 900_000 }, async (context) => {
     const pulse = await Replay.start();
@@ -222,10 +250,13 @@ for (const client of SDKS) {
   testWithPulse(`${client.name}: a plan is approved only after a yes`, (pulse) =>
     approvesOnlyAfterAYes(pulse, client),
   );
+  testWithPulse(`${client.name}: the fleet is watched`, (pulse) => watchesTheFleet(pulse, client));
 }
 
 for (const era of ERAS) {
   testWithPulse(`inspector, ${era}: --strict passes Pulse's tools`, async (pulse) => {
     assert.deepEqual((await strictlyListed(launch(pulse, {}), era)).sort(), TOOLS.toSorted());
+    const all = await strictlyListed(launch(pulse, { flags: ["--monitoring"] }), era);
+    assert.equal(all.length, TOOLS.length + 7);
   });
 }

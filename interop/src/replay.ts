@@ -30,6 +30,16 @@ export const recording = JSON.parse(read("recorded.json")) as {
   eventFrames: string[];
 };
 
+/** A real answer of a route outside the manifest, as a last page: its list was cut short. */
+export function monitoringAnswer(target: string): Json {
+  const { exchanges } = JSON.parse(read("monitoring.json")) as {
+    exchanges: { request: { target: string }; body: Json }[];
+  };
+  const exchange = exchanges.find((it) => it.request.target.startsWith(target));
+  assert.ok(exchange, target);
+  return { ...exchange.body, meta: { totalPages: 1 } };
+}
+
 /** Pulse beats every 15 s. Without that, the shim takes a slow client's run for an outage. */
 function keepAlive(stream: ServerResponse): void {
   const heartbeat = recording.eventFrames.find((frame) => frame.startsWith("event: heartbeat"));

@@ -8,6 +8,7 @@ use mcp_admin_contracts::{
     api::Definition,
     document::{AuthenticatedUser, Rollout, Surface, constants},
     i18n::{Drift, LanguageIdentifier},
+    registry::pulse::monitoring,
     tool::pulse::Manifest,
 };
 use serde_json::json;
@@ -122,6 +123,7 @@ impl BuiltIn {
             Rollout::new(true, "stored"),
         );
         let manifest = Manifest::built_in()?.translated(contract.catalogue());
+        let monitoring = self.pulse.narrowed(|it| it.group == monitoring::CATEGORY);
         Ok(vec![
             ("discovery", pretty(&contract.discovery())?),
             ("openapi", pretty(&contract.openapi(surface)?)?),
@@ -133,6 +135,10 @@ impl BuiltIn {
             ("ai-plugin", pretty(&contract.plugin_manifest(surface))?),
             ("constants", pretty(&constants())?),
             ("pulse-manifest", pretty(&manifest)?),
+            (
+                "pulse-monitoring",
+                pretty(&BTreeMap::from([("tools", monitoring.tools())]))?,
+            ),
         ])
     }
 }

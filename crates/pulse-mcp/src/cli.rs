@@ -20,8 +20,8 @@ pub(crate) const DEFAULT_RESULT_BYTES: usize = 9 << 20;
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
-  pulse-mcp --base-url https://pulse.example
-      Serve Pulse over stdio, with the token in PULSE_API_TOKEN
+  pulse-mcp --base-url https://pulse.example --monitoring
+      Serve Pulse and its alerts over stdio, with the token in PULSE_API_TOKEN
   pulse-mcp doctor --base-url https://pulse.example --ca-file pulse.pem
       Find out why it does not work
   pulse-mcp tools --read-only --toolsets context,finding
@@ -119,6 +119,9 @@ pub(crate) struct Connection {
 
 #[derive(Args, Clone, Default)]
 pub(crate) struct Selection {
+    /// Add tools for alerts, usage, backups, history, waiting plans and maintenance
+    #[arg(long)]
+    pub(crate) monitoring: bool,
     /// Offer only the tools that change nothing
     #[arg(long)]
     pub(crate) read_only: bool,
@@ -194,9 +197,10 @@ impl Cli {
         let cli = cli.map_err(without_logins)?;
         let for_pulse = cli.serving.emit_notifications
             || cli.serving.confirm_actions
+            || cli.selection.monitoring
             || cli.connection.org.is_some();
         if cli.connection.registry == Registry::Admin && for_pulse {
-            let message = "--emit-notifications, --confirm-actions and --org are for Pulse, not --registry admin";
+            let message = "--monitoring, --emit-notifications, --confirm-actions and --org are for Pulse, not --registry admin";
             return Err(Self::command().error(ErrorKind::ArgumentConflict, message));
         }
         // clap's `requires` does not see across the command, where a flag may stand too.

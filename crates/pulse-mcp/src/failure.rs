@@ -44,6 +44,9 @@ codes! {
     ServerError = "server_error": "A 5xx status, from the server or a proxy before it.",
     UnexpectedReply = "unexpected_reply": "A 2xx answer that is not the JSON expected, such as a sign-in page, or an empty answer to a read.",
     ResultTooLarge = "result_too_large": "The result is over `--max-result-bytes`; the message names the tool's filters.",
+    ResourceNotFound = "resource_not_found": "With `--monitoring`: no resource has that id, name or VMID; `candidates` has any with a similar name. Nothing was changed.",
+    AmbiguousResource = "ambiguous_resource": "With `--monitoring`: several resources have that name or VMID; `candidates` has up to 20 of them. Nothing was changed.",
+    LicenseRequired = "license_required": "With `--monitoring`: Pulse's licence does not cover that `range` of history.",
     NotConfirmed = "not_confirmed": "With `--confirm-actions`: the person said no, or gave no answer. Nothing was changed.",
     CannotConfirm = "cannot_confirm": "With `--confirm-actions`: the client cannot ask, or Pulse does not say what the call would do. Nothing was changed.",
 }
@@ -103,7 +106,7 @@ impl Failure {
     }
 
     /// Adds a sentence that must reach the caller also when the server's own message does.
-    fn insisting(self, sentence: &str) -> Self {
+    pub(crate) fn insisting(self, sentence: &str) -> Self {
         let advice = match self.more.facts.get(ADVICE).and_then(Value::as_str) {
             Some(earlier) => format!("{earlier} {sentence}"),
             None => sentence.to_owned(),

@@ -13,6 +13,9 @@ pub(crate) const WHOLE_FLEET_BYTES: usize = 64 << 20;
 
 const ADVICE: &str = "A whole fleet is often too long to read: search it with nameContains, or \
                       take it in pages with limit and offset.";
+const USUAL_LIMIT: usize = 50;
+const PAGED_ADVICE: &str = "It gives 50 rows unless you give a limit: follow nextOffset for more, or \
+                            search with nameContains.";
 
 pub(crate) fn is_fleet(tool: &Tool) -> bool {
     tool.name == GET_FLEET_CONTEXT.name
@@ -20,10 +23,15 @@ pub(crate) fn is_fleet(tool: &Tool) -> bool {
 
 /// The inputs that the shim answers for; those that Pulse itself declares are not among them.
 #[derive(Default)]
-pub(crate) struct PagingInputs(Vec<String>);
+pub(crate) struct PagingInputs {
+    names: Vec<String>,
+    /// How many rows a call gets that gives no `limit`; all, if `None`.
+    usual_limit: Option<usize>,
+}
 
 impl PagingInputs {
-    pub(crate) fn add_to(tool: &mut Tool) -> Self {
+    pub(crate) fn add_to(tool: &mut Tool, always_pages: bool) -> Self {
+        let advice = if always_pages { PAGED_ADVICE } else { ADVICE };
         let inputs = json!({
             "nameContains": {
                 "type": "string",
@@ -55,21 +63,25 @@ impl PagingInputs {
         }
         // The prose ends where the list of facts begins.
         match tool.description.rfind("\n\n") {
-            Some(end) => tool.description.insert_str(end, &format!(" {ADVICE}")),
-            None => tool.description.insert_str(0, &format!("{ADVICE}\n\n")),
+            Some(end) => tool.description.insert_str(end, &format!(" {advice}")),
+            None => tool.description.insert_str(0, &format!("{advice}\n\n")),
         }
-        Self(add_properties(&mut tool.input_schema, inputs))
+        let names = add_properties(&mut tool.input_schema, inputs);
+        // A Pulse that pages by itself is left to.
+        let is_ours = names.iter().any(|name| name == "limit");
+        let usual_limit = (always_pages && is_ours).then_some(USUAL_LIMIT);
+        Self { names, usual_limit }
     }
 
     /// Takes these inputs out of `arguments`, so that they are never sent.
     pub(crate) fn take(&self, arguments: &mut Map<String, Value>) -> Result<Option<Page>, Failure> {
         let mut take = |name: &str| {
-            let is_ours = self.0.iter().any(|ours| ours == name);
+            let is_ours = self.names.iter().any(|ours| ours == name);
             let value = is_ours.then(|| arguments.remove(name)).flatten();
             value.filter(|value| !value.is_null() && value != "")
         };
         let (name, offset, limit) = (take("nameContains"), take("offset"), take("limit"));
-        if name.is_none() && offset.is_none() && limit.is_none() {
+        if name.is_none() && offset.is_none() && limit.is_none() && self.usual_limit.is_none() {
             return Ok(None);
         }
         let name_contains = match name {
@@ -78,10 +90,11 @@ impl PagingInputs {
             Some(Value::Number(number)) => number.to_string(),
             Some(_) => return Err(refusal("`nameContains` must be a string.")),
         };
+        let usual_limit = self.usual_limit.unwrap_or(usize::MAX);
         Ok(Some(Page {
             name_contains,
             offset: offset.map_or(Ok(0), |it| count("offset", &it, 0))?,
-            limit: limit.map_or(Ok(usize::MAX), |it| count("limit", &it, 1))?,
+            limit: limit.map_or(Ok(usual_limit), |it| count("limit", &it, 1))?,
         }))
     }
 }

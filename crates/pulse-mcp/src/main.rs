@@ -13,6 +13,7 @@ mod lines;
 mod log;
 #[cfg(test)]
 mod manual;
+mod monitoring;
 mod registry;
 mod server;
 mod upstream;

@@ -1,6 +1,6 @@
 //! Keeps the generated blocks of the manual current, and its commands and those of `--help` valid.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fs, path::Path};
 
 use clap::CommandFactory;
 use doc_blocks::table;
@@ -10,17 +10,21 @@ use mcp_admin_contracts::{
         self,
         pulse::{CAPABILITIES, SCOPES},
     },
-    tool::pulse::Manifest,
+    tool::pulse::{self, Manifest, monitoring},
 };
 
 use crate::{
+    call::inputs,
     cli::{Cli, Client, EXAMPLES},
     commands::configuration,
     failure::Code,
 };
 
+const GUIDE: &str = "docs/pulse-mcp.md";
+const REFERENCE: &str = "docs/pulse-mcp-reference.md";
+
 fn check(block: &str, text: &str) {
-    doc_blocks::check("docs/pulse-mcp.md", block, text);
+    doc_blocks::check(REFERENCE, block, text);
 }
 
 fn code(text: impl std::fmt::Display) -> String {
@@ -38,8 +42,9 @@ fn parsed(line: &str) -> Cli {
 
 #[test]
 fn every_example_parses() {
-    let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/pulse-mcp.md");
-    for text in [EXAMPLES, &std::fs::read_to_string(manual).unwrap()] {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let manual = [GUIDE, REFERENCE].map(|page| fs::read_to_string(root.join(page)).unwrap());
+    for text in [EXAMPLES, &manual.concat()] {
         let examples = text
             .lines()
             .filter(|it| it.trim().starts_with("pulse-mcp "));
@@ -72,7 +77,11 @@ fn flags() {
 #[test]
 fn client_configurations() {
     let text = configuration(&parsed("pulse-mcp"), Client::ClaudeCode).unwrap();
-    check("config-claude-code", &format!("```json\n{text}\n```\n"));
+    doc_blocks::check(
+        GUIDE,
+        "config-claude-code",
+        &format!("```json\n{text}\n```\n"),
+    );
 }
 
 #[test]
@@ -92,11 +101,35 @@ fn tools_and_scopes() {
         "tools",
         &table(["Tool", "Category", "Mode", "Route", "Limit"], rows),
     );
+    let api = pulse::api().unwrap();
     let rows = SCOPES.iter().map(|scope| {
-        let tools = CAPABILITIES.iter().filter(|it| it.scope == *scope);
+        let tools = (api.operations()).filter(|it| it.access.oauth_scopes.contains(scope));
         [code(scope), codes(tools.map(|it| it.name))]
     });
     check("scopes", &table(["Scope", "Tools"], rows));
+}
+
+#[test]
+fn monitoring_tools() {
+    let api = monitoring::api(None).unwrap();
+    let rows = api.tools().into_iter().map(|tool| {
+        let mode = if tool.annotations.read_only_hint {
+            "read"
+        } else {
+            "write"
+        };
+        let required = codes(inputs::required(&tool.input_schema));
+        [
+            code(&tool.name),
+            mode.to_owned(),
+            required,
+            codes(inputs::filters(tool)),
+        ]
+    });
+    check(
+        "monitoring-tools",
+        &table(["Tool", "Mode", "Required", "Optional"], rows),
+    );
 }
 
 #[test]
@@ -150,5 +183,5 @@ fn admin_actions_that_are_no_request() {
             host,
         ],
     ];
-    check("admin", &table(["Exception", "Actions"], rows));
+    doc_blocks::check(GUIDE, "admin", &table(["Exception", "Actions"], rows));
 }

@@ -6,6 +6,7 @@
 pub mod actions;
 pub mod context;
 pub mod findings;
+pub mod monitoring;
 pub mod nodes;
 pub mod operator_state;
 
@@ -112,10 +113,13 @@ pub(crate) fn events_key() -> String {
 pub(crate) fn texts() -> Texts<'static> {
     let capabilities = CAPABILITIES.iter().flat_map(|capability| capability.keys());
     let prompts = WORKFLOWS.iter().flat_map(|workflow| workflow.keys());
+    // A translation may lack these, and still pass its check.
+    let optional = monitoring::keys().chain(WORKFLOWS.iter().filter_map(Workflow::alerts_key));
+    let optional = optional.map(|key| (key, String::new()));
     Texts {
         source: include_str!("../../../i18n/en-GB/pulse.ftl"),
         keys: capabilities.chain(prompts).chain([events_key()]).collect(),
-        optional: phrases::built_in(),
+        optional: optional.chain(phrases::built_in()).collect(),
         ..Texts::default()
     }
 }

@@ -15,6 +15,8 @@ pub struct Workflow {
     pub argument: Option<&'static str>,
     /// The capabilities without which it cannot be followed.
     pub needs: &'static [&'static str],
+    /// Whether it has a second text, for where the monitoring tools are served.
+    can_start_from_alerts: bool,
 }
 
 /// Every workflow prompt, in Pulse's order.
@@ -24,6 +26,7 @@ pub static WORKFLOWS: &[Workflow] = &[
         presentation_kind: "fleet",
         argument: None,
         needs: &["get_fleet_context"],
+        can_start_from_alerts: true,
     },
     Workflow {
         name: "pulse_operations_loop",
@@ -39,24 +42,32 @@ pub static WORKFLOWS: &[Workflow] = &[
             "execute_action",
             "resolve_finding",
         ],
+        can_start_from_alerts: false,
     },
     Workflow {
         name: "pulse_investigate_resource",
         presentation_kind: "resource",
         argument: Some(RESOURCE_ID),
         needs: &["get_resource_context"],
+        can_start_from_alerts: true,
     },
     Workflow {
         name: "pulse_review_finding",
         presentation_kind: "finding",
         argument: Some("finding_id"),
         needs: &["list_findings"],
+        can_start_from_alerts: false,
     },
 ];
 
 impl Workflow {
     pub(crate) fn key(&self, text: &str) -> String {
         key::of("pulsePrompt", self.name, text)
+    }
+
+    pub(crate) fn alerts_key(&self) -> Option<String> {
+        self.can_start_from_alerts
+            .then(|| self.key("textFromAlerts"))
     }
 
     pub(super) fn keys(&self) -> impl Iterator<Item = String> {

@@ -2,10 +2,11 @@
 
 use super::{built_in, entry::Entry, manifest::catalogue};
 use crate::{
-    api::{Access, Api, BuildError, Convention, Definition, Fault, Spec, define},
+    api::{Access, Api, ApiBuilder, BuildError, Convention, Definition, Fault, Spec, define},
+    i18n::{Catalogue, Drift},
     registry::{
         definition::SPEC,
-        pulse::{ActionMode, CAPABILITIES, Capability, WARNING},
+        pulse::{ActionMode, CAPABILITIES, Capability, WARNING, monitoring},
     },
     tool::portable,
 };
@@ -13,20 +14,25 @@ use crate::{
 /// Its keys have the same prefix as the admin contract's, so one translation serves both.
 static PULSE: Spec = Spec::new(SPEC.name, "6.3.0").in_locale(SPEC.locale);
 
-/// Every built-in Pulse tool as an [`Api`], in the group `pulse`. Inputs are the registry's types,
-/// where a [`Manifest`](super::Manifest) gives what one Pulse declares.
+/// Every built-in Pulse tool as an [`Api`]: the manifest's in the group `pulse`, and then the group
+/// `monitoring`. Inputs are the registry's types, where a [`Manifest`](super::Manifest) gives what
+/// one Pulse declares.
 ///
 /// # Errors
 /// When its keys and its en-GB messages disagree.
 pub fn api() -> Result<Api, BuildError> {
-    let catalogue = catalogue().map_err(|drift| BuildError {
+    let capabilities = CAPABILITIES.iter().map(|it| it.definition());
+    builder(catalogue())?
+        .add_all(capabilities)
+        .add_all(monitoring::definitions())
+        .build()
+}
+
+pub(super) fn builder(catalogue: Result<&Catalogue, Drift>) -> Result<ApiBuilder<'_>, BuildError> {
+    let catalogue = catalogue.map_err(|drift| BuildError {
         faults: drift.findings().iter().cloned().map(Fault::from).collect(),
     })?;
-    let capabilities = CAPABILITIES.iter().map(|it| it.definition());
-    Api::builder(&PULSE)
-        .add_all(capabilities)
-        .catalogue(catalogue)
-        .build()
+    Ok(Api::builder(&PULSE).catalogue(catalogue))
 }
 
 impl Capability {

@@ -16,6 +16,7 @@ mod api;
 mod built_in;
 mod entry;
 mod manifest;
+pub mod monitoring;
 mod prompt;
 mod resource;
 

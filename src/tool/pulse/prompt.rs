@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::{manifest::text_in, resource_uri};
 use crate::{
     i18n::Catalogue,
-    registry::pulse::{RESOURCE_ID, Workflow},
+    registry::pulse::{RESOURCE_ID, Workflow, monitoring::LIST_ALERTS},
     tool::ArgumentError,
 };
 
@@ -25,6 +25,7 @@ pub struct Prompt {
     /// The tools without which it cannot be followed.
     pub needs: &'static [&'static str],
     text: String,
+    text_from_alerts: Option<String>,
 }
 
 /// One argument of a prompt; its value is text.
@@ -58,6 +59,14 @@ impl Prompt {
             arguments: argument.into_iter().collect(),
             needs: workflow.needs,
             text: catalogue.text(&workflow.key("text")),
+            text_from_alerts: workflow.alerts_key().map(|key| catalogue.text(&key)),
+        }
+    }
+
+    /// Makes it begin with `list_alerts`, if it is a prompt that can. It then needs no other tool.
+    pub fn start_from_alerts(&mut self) {
+        if let Some(text) = self.text_from_alerts.take() {
+            (self.text, self.needs) = (text, &[LIST_ALERTS]);
         }
     }
 

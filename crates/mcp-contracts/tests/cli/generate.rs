@@ -24,8 +24,8 @@ fn check_writes_nothing_and_names_what_is_stale() {
     assert!(!folder.path("schemas").exists());
 
     folder.write("schemas/mine.json", "kept");
-    folder.expect("generate", 0, "wrote 9 documents");
-    assert_eq!(folder.path("schemas").read_dir().unwrap().count(), 10);
+    folder.expect("generate", 0, "wrote 10 documents");
+    assert_eq!(folder.path("schemas").read_dir().unwrap().count(), 11);
     folder.write(
         "schemas/en-GB.json",
         redirected(&folder.read("schemas/en-GB.json")),

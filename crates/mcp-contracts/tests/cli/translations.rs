@@ -79,14 +79,16 @@ fn generate_writes_translated_documents() {
     let folder = Folder::new();
     let pulse = "mcpAdminContracts-pulseTool-listNodes-description = Liste les nœuds.";
     let title = "mcpAdminContracts-action-getFeatureFlag-title = Lire un indicateur";
-    folder.write("fr.ftl", format!("{FRENCH}{pulse}\n{title}"));
-    folder.expect("generate --locale fr --ftl fr.ftl", 0, "wrote 9");
+    let alerts = "mcpAdminContracts-pulseTool-listAlerts-description = Liste les alertes.";
+    folder.write("fr.ftl", format!("{FRENCH}{pulse}\n{title}\n{alerts}"));
+    folder.expect("generate --locale fr --ftl fr.ftl", 0, "wrote 10");
     for (document, text) in [
         ("fr", "Géré."),
         ("ai-plugin", "Géré."),
         ("openapi", "Géré."),
         ("tools", "Lire un indicateur"),
         ("pulse-manifest", "Liste les nœuds."),
+        ("pulse-monitoring", "Liste les alertes."),
     ] {
         assert!(
             folder
@@ -127,4 +129,16 @@ fn a_title_or_phrase_that_is_lacking_is_only_a_warning() {
     folder.write("stdin", String::from_iter(needed.map(message)));
     let warning = "warning: standard input: mcpAdminContracts.action.getFeatureFlag.title has no";
     folder.expect("check --locale fr --ftl -", 0, warning);
+}
+
+#[test]
+fn a_translation_may_lack_every_text_of_the_monitoring_tools() {
+    let api = mcp_admin_contracts::tool::pulse::monitoring::api(None).unwrap();
+    let catalogue = mcp_admin_contracts::Catalogue::en_gb().unwrap();
+    let prompts = catalogue.iter().map(|(key, _)| key.to_owned());
+    let prompts = prompts.filter(|key| key.ends_with(".textFromAlerts"));
+    let tools = api.operations().flat_map(|it| api.keys(it));
+    for key in tools.chain(prompts) {
+        assert!(catalogue.is_optional(&key), "{key}");
+    }
 }

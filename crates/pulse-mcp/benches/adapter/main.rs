@@ -3,11 +3,12 @@
 
 mod adapter;
 mod direct;
+mod inventory;
 mod memory;
 mod speed;
 mod stand_in;
 
-use std::{env, fs, path::PathBuf};
+use std::{env, fs, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result};
 use clap::Parser;
@@ -55,6 +56,9 @@ const GOALS: [(&str, Target); 6] = [
     ("Peak memory for that fleet (MiB)", Target::AtMost(60.0)),
 ];
 
+const INVENTORY_RATIO: f64 = 1.5;
+const INVENTORY_MIB: f64 = 40.0;
+
 /// The most by which peak memory may grow, in MiB, while the load grows tenfold.
 const FLAT: f64 = 1.0;
 
@@ -65,17 +69,23 @@ fn main() -> Result<()> {
     }
     // Cargo starts a benchmark in its package's folder, and leaves `PWD` as the caller had it.
     let callers_folder = PathBuf::from(env::var_os("PWD").unwrap_or_default());
-    let pulse = StandIn::start(match cli.manifest {
+    let manifest = match cli.manifest {
         Some(file) => fs::read_to_string(callers_folder.join(file)).context("--manifest")?,
         None => serde_json::to_string(&Manifest::built_in()?)?,
-    })?;
+    };
+    let pulse = StandIn::start(manifest.clone(), Duration::ZERO)?;
     let path = callers_folder.join(cli.adapter);
     println!("{}, medians of {}\n", path.display(), cli.repeats);
-    let program = Program::new(path, pulse.address);
+    let program = Program::new(path.clone(), pulse.address);
     let go = cli
         .go
         .map(|file| Program::new(callers_folder.join(file), pulse.address));
     print_speed(&program, go.as_ref(), cli.repeats)?;
+    // The Go adapter has no such tool.
+    if program.start(&["--monitoring"]).is_ok() {
+        let busy = StandIn::start(manifest, inventory::REAL_PAGE_TIME)?;
+        print_inventory([&Program::new(path, busy.address), &program], cli.repeats)?;
+    }
     if !cli.quick {
         print_memory(&program, &pulse)?;
     }
@@ -110,6 +120,50 @@ fn print_speed(program: &Program, go: Option<&Program>, repeats: u16) -> Result<
         let verdict = target.map_or("needs --go", |most| verdict(adapter <= most));
         row([name, &direct, &ours, &go, &most, verdict]);
     }
+    Ok(())
+}
+
+/// `programs` are before a stand-in that takes as long as Pulse, and one that takes no time.
+fn print_inventory(programs: [&Program; 2], repeats: u16) -> Result<()> {
+    println!();
+    row([
+        "find_resources on 10,000",
+        "Direct HTTP",
+        "Adapter",
+        "Ratio",
+        "Target",
+        "",
+    ]);
+    let (mut peak, names) = (
+        0.0,
+        ["Pages that take 40 ms (ms)", "Pages that take no time (ms)"],
+    );
+    for (name, program) in names.into_iter().zip(programs) {
+        let rounds = (0..repeats).map(|_| inventory::round(program));
+        let rounds = rounds.collect::<Result<Vec<_>>>()?;
+        let [time, memory] = [0, 1].map(|at| Figure::median(rounds.iter().map(|it| it[at])));
+        let direct = time.direct.context("no direct time")?;
+        let ratio = time.adapter / direct;
+        let [direct, ours, most] = [direct, time.adapter, INVENTORY_RATIO].map(rounded);
+        row([
+            name,
+            &direct,
+            &ours,
+            &format!("{ratio:.2}"),
+            &most,
+            verdict(ratio <= INVENTORY_RATIO),
+        ]);
+        peak = memory.adapter.max(peak);
+    }
+    let [ours, most] = [peak, INVENTORY_MIB].map(rounded);
+    row([
+        "Peak memory (MiB)",
+        "",
+        &ours,
+        "",
+        &most,
+        verdict(peak < INVENTORY_MIB),
+    ]);
     Ok(())
 }
 

@@ -21,12 +21,12 @@ pub(crate) struct Figure {
 }
 
 impl Figure {
-    fn time(adapter: f64, direct: f64) -> Self {
+    pub(crate) fn time(adapter: f64, direct: f64) -> Self {
         let direct = Some(direct);
         Self { adapter, direct }
     }
 
-    fn memory(adapter: f64) -> Self {
+    pub(crate) fn memory(adapter: f64) -> Self {
         let direct = None;
         Self { adapter, direct }
     }
@@ -94,7 +94,7 @@ fn whole_fleet(program: &Program) -> Result<[Figure; 2]> {
 }
 
 /// The outcome, and the milliseconds that it took.
-fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
+pub(crate) fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
     let start = Instant::now();
     Ok((work()?, start.elapsed().as_secs_f64() * 1000.0))
 }

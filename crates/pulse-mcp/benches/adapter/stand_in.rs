@@ -13,6 +13,8 @@ use anyhow::{Context, Result};
 use mcp_admin_contracts::registry::pulse::{EVENTS_PATH, MANIFEST_PATH};
 use serde_json::{Value, json};
 
+use crate::inventory;
+
 /// A tool call, and the request that it stands for.
 pub(crate) struct Call {
     pub(crate) params: &'static str,
@@ -34,10 +36,10 @@ pub(crate) const FLEET: Call = Call {
 
 /// In every answer and event, and last in the fleet, so it shows that all of one came through.
 pub(crate) const LAST_GUEST: &str = "guest-10000";
-const FLEET_SIZE: usize = 10_000;
+pub(crate) const FLEET_SIZE: usize = 10_000;
 const SLOW_DELAY: Duration = Duration::from_millis(20);
 
-type Answers = HashMap<&'static str, String>;
+type Answers = HashMap<String, String>;
 
 pub(crate) struct StandIn {
     pub(crate) address: SocketAddr,
@@ -45,14 +47,14 @@ pub(crate) struct StandIn {
 }
 
 impl StandIn {
-    pub(crate) fn start(manifest: String) -> Result<Self> {
+    pub(crate) fn start(manifest: String, page_time: Duration) -> Result<Self> {
         let listener = TcpListener::bind("127.0.0.1:0")?;
         let (address, answers) = (listener.local_addr()?, Arc::new(answers(manifest)));
         let (opened, event_streams) = mpsc::channel();
         thread::spawn(move || {
             for connection in listener.incoming().flatten() {
                 let (answers, opened) = (answers.clone(), opened.clone());
-                thread::spawn(move || serve(connection, &answers, &opened));
+                thread::spawn(move || serve(connection, &answers, page_time, &opened));
             }
         });
         Ok(Self {
@@ -81,6 +83,7 @@ pub(crate) fn event_frame(id: usize) -> String {
 fn serve(
     mut connection: TcpStream,
     answers: &Answers,
+    page_time: Duration,
     opened: &mpsc::Sender<TcpStream>,
 ) -> io::Result<()> {
     connection.set_nodelay(true)?;
@@ -94,6 +97,8 @@ fn serve(
         }
         if path == SLOW.path {
             thread::sleep(SLOW_DELAY);
+        } else if path.starts_with(inventory::PATH) {
+            thread::sleep(page_time);
         }
         let answer = answers.get(path).ok_or(io::ErrorKind::NotFound)?;
         connection.write_all(answer.as_bytes())?;
@@ -118,7 +123,9 @@ fn answers(manifest: String) -> Answers {
         (SLOW.path, resource(FLEET_SIZE).to_string()),
         (FLEET.path, json!({ "resources": fleet }).to_string()),
     ];
-    Answers::from(bodies.map(|(path, body)| {
+    let bodies = bodies.map(|(path, body)| (path.to_owned(), body));
+    let bodies = bodies.into_iter().chain(inventory::pages());
+    Answers::from_iter(bodies.map(|(path, body)| {
         let head = "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length";
         (path, format!("{head}: {}\r\n\r\n{body}", body.len()))
     }))

@@ -4,6 +4,7 @@ use mcp_admin_contracts::{registry::pulse::findings::LIST_FINDINGS, tool::Tool};
 
 use super::{Arguments, inputs};
 use crate::{
+    cli::Selection,
     fleet,
     upstream::{Reply, Shape},
 };
@@ -11,7 +12,7 @@ use crate::{
 const NO_FINDINGS: &str = "\
 No findings does not mean that all is well. Findings come from Patrol, which needs an AI model, and \
 they are not alerts: a node can be offline, with a critical alert raised, while this list is empty. \
-Do not report health from it; the operator can see alerts in Pulse.";
+Do not report health from it";
 
 /// Pulse ignores most arguments that it does not know, and then answers another question.
 pub(crate) fn on_arguments(tool: &Tool, arguments: &Arguments) -> Option<String> {
@@ -26,7 +27,12 @@ pub(crate) fn on_arguments(tool: &Tool, arguments: &Arguments) -> Option<String>
     ))
 }
 
-pub(crate) fn on_reply(tool: &Tool, arguments: &Arguments, reply: &Reply) -> Option<String> {
+pub(crate) fn on_reply(
+    tool: &Tool,
+    arguments: &Arguments,
+    reply: &Reply,
+    selection: &Selection,
+) -> Option<String> {
     let is_without_findings = if fleet::is_fleet(tool) {
         let mut filters = ["hasFindings", "severity"].into_iter();
         filters.any(|name| arguments.contains_key(name))
@@ -35,5 +41,13 @@ pub(crate) fn on_reply(tool: &Tool, arguments: &Arguments, reply: &Reply) -> Opt
         tool.name == LIST_FINDINGS.name
             && (reply.shape == Shape::Array { count: 0 } || reply.json() == "null")
     };
-    is_without_findings.then(|| NO_FINDINGS.to_owned())
+    let remedy = match (selection.serves_alerts(), selection.monitoring) {
+        (true, _) => "call list_alerts",
+        (false, true) => "the operator can see alerts in Pulse",
+        (false, false) => {
+            "the operator can see alerts in Pulse, or give you list_alerts by starting pulse-mcp \
+             with --monitoring"
+        }
+    };
+    is_without_findings.then(|| format!("{NO_FINDINGS}; {remedy}."))
 }

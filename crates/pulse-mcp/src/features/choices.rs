@@ -4,7 +4,12 @@ use std::{fs::File, io::Read, path::Path};
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::UTF_8;
-use mcp_admin_contracts::{Contract, i18n::LanguageIdentifier, tool::Tool};
+use mcp_admin_contracts::{
+    Contract,
+    i18n::LanguageIdentifier,
+    registry::pulse::monitoring::{CATEGORY, LIST_ALERTS},
+    tool::Tool,
+};
 
 use crate::{
     cli::{Cli, Selection},
@@ -48,7 +53,16 @@ fn translation(locale: LanguageIdentifier, path: &Path) -> Result<Contract> {
 impl Selection {
     pub(super) fn admits(&self, tool: &Tool) -> bool {
         (!self.read_only || tool.annotations.read_only_hint)
-            && (self.toolsets.is_empty() || self.toolsets.contains(&tool.category))
-            && !self.exclude_tools.contains(&tool.name)
+            && self.names(&tool.category, &tool.name)
+    }
+
+    /// Whether our texts can send a model to `list_alerts`.
+    pub(crate) fn serves_alerts(&self) -> bool {
+        self.monitoring && self.names(CATEGORY, LIST_ALERTS)
+    }
+
+    fn names(&self, category: &str, tool: &str) -> bool {
+        (self.toolsets.is_empty() || self.toolsets.iter().any(|it| it == category))
+            && self.exclude_tools.iter().all(|it| it != tool)
     }
 }

@@ -10,7 +10,7 @@ use mcp_admin_contracts::{
     registry::{self, pulse, surface},
     tool::{
         Dispatch, Tool,
-        pulse::{Manifest, Prompt},
+        pulse::{Manifest, Offering, Prompt, monitoring},
     },
 };
 use serde::Deserialize;
@@ -97,8 +97,13 @@ impl Features {
         }
         let mut offering = manifest.offering();
         let fleet = offering.tools.iter_mut().find(|tool| is_fleet(tool));
+        let is_monitoring = choices.selection.monitoring;
+        let paging = fleet.map(|it| PagingInputs::add_to(it, is_monitoring));
+        if is_monitoring {
+            add_monitoring(&mut offering, choices);
+        }
         Self {
-            paging: fleet.map(PagingInputs::add_to).unwrap_or_default(),
+            paging: paging.unwrap_or_default(),
             tools: offering.tools,
             prompts: offering.prompts,
             resources: Resources {
@@ -172,6 +177,21 @@ impl Features {
                     .push(format!("--toolsets: no tool has the category {name:?}"));
             }
         }
+    }
+}
+
+/// A live capability of the same name wins.
+fn add_monitoring(offering: &mut Offering, choices: &Choices) {
+    match monitoring::api(choices.translation.as_ref().map(Contract::catalogue)) {
+        Ok(api) => {
+            let mut ours = api.tools();
+            ours.retain(|tool| offering.tools.iter().all(|live| live.name != tool.name));
+            offering.tools.extend(ours.into_iter().cloned());
+        }
+        Err(error) => offering.warnings.push(format!("--monitoring: {error}")),
+    }
+    if choices.selection.serves_alerts() {
+        (offering.prompts.iter_mut()).for_each(Prompt::start_from_alerts);
     }
 }
 

@@ -14,26 +14,11 @@ use rmcp::{
 };
 use serde_json::{Map, json};
 
-use super::{Context, Server, notices::Notices, prompts, resources, tools};
+use super::{Context, Server, instructions, notices::Notices, prompts, resources, tools};
 use crate::{events, registry::Registry};
 
 type Answer<T> = Result<T, ErrorData>;
 type Paging = Option<PaginatedRequestParams>;
-
-const PULSE_INSTRUCTIONS: &str = "\
-These tools operate the infrastructure that Pulse monitors, within Pulse's own rules. There is no \
-shell: what is listed is all that can be done. Read before you act: get_fleet_context and \
-get_resource_context say what there is, and list_findings what Patrol has found, which counts as \
-evidence. Findings need Patrol, which needs an AI model, and they are not alerts: a node can be \
-offline with no finding, so never report health because there are none. Change something only when \
-the operator asks for it, and change a resource only by plan_action, then decide_action if the plan \
-needs approval, then execute_action. If an approval or a policy refuses, report it; never look for \
-a way round.";
-
-const ADMIN_INSTRUCTIONS: &str = "\
-These tools administer one host, which decides on every call whether you may make it. Read before \
-you change anything, change only what the operator asks for, and confirm a change by reading it \
-back. If the host refuses, report it; never look for a way round.";
 
 /// The methods that take parameters. rmcp takes one as unknown when it cannot read them.
 const WITH_PARAMS: [(&str, &str); 6] = [
@@ -91,12 +76,12 @@ impl ServerHandler for Methods {
         let tools = ServerCapabilities::builder()
             .enable_tools()
             .enable_tool_list_changed();
-        let (mut capabilities, instructions) = match self.0.choices.registry {
-            Registry::Admin => (tools.build(), ADMIN_INSTRUCTIONS),
+        let mut capabilities = match self.0.choices.registry {
+            Registry::Admin => tools.build(),
             Registry::Pulse => {
                 let prompts = tools.enable_prompts().enable_prompts_list_changed();
                 let all = prompts.enable_resources().enable_resources_list_changed();
-                (all.build(), PULSE_INSTRUCTIONS)
+                all.build()
             }
         };
         if let Some(resources) = &mut capabilities.resources {
@@ -104,7 +89,7 @@ impl ServerHandler for Methods {
         }
         ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("pulse-mcp", env!("CARGO_PKG_VERSION")))
-            .with_instructions(instructions)
+            .with_instructions(instructions::of(&self.0.choices))
     }
 
     async fn initialize(

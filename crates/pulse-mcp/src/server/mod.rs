@@ -2,6 +2,7 @@
 
 mod calls;
 mod handler;
+mod instructions;
 mod notices;
 mod prompts;
 mod resources;
@@ -46,6 +47,7 @@ use crate::{
     events::{self, History},
     failure::{Code, Failure},
     features::{Choices, FeatureCache, Features},
+    monitoring::{self, Monitor},
     upstream::{Reply, Upstream},
 };
 
@@ -60,6 +62,7 @@ struct Server {
     input_ended: CancellationToken,
     turns: Turns,
     approvals: Approvals,
+    monitoring: monitoring::Shared,
     open_questions: OpenQuestions,
     usage_pings: Arc<Semaphore>,
     listing: watch::Sender<Option<Listing>>,
@@ -86,6 +89,7 @@ pub(crate) async fn serve(cli: Cli, upstream: Upstream) -> anyhow::Result<()> {
         input_ended: CancellationToken::new(),
         turns: Turns::new(outbox.clone(), cancellations.clone()),
         approvals: Approvals::default(),
+        monitoring: monitoring::Shared::default(),
         open_questions: OpenQuestions::default(),
         usage_pings: Arc::new(Semaphore::new(prompts::PINGS_AT_ONCE.into())),
         listing: watch::Sender::new(None),
@@ -137,6 +141,14 @@ impl Server {
                 self.cache.suspect();
             }
         })
+    }
+
+    fn monitor(&self) -> Monitor<'_> {
+        Monitor {
+            upstream: &self.upstream,
+            shared: &self.monitoring,
+            time_limit: self.serving.timeout,
+        }
     }
 
     fn check_size(&self, bytes: usize) -> Result<(), Failure> {

@@ -39,17 +39,21 @@ impl Turns {
         turn
     }
 
-    /// A client cancels its calls one by one, the running ones first. The turns that this frees
-    /// must not go to the writes that it is about to cancel.
     pub(super) async fn to_write(&self) -> Turn<'_> {
         let turn = self.to_read().await;
+        self.after_cancellations().await;
+        turn
+    }
+
+    /// A client cancels its calls one by one, the running ones first. What this frees must not go
+    /// to the writes that it is about to cancel.
+    pub(super) async fn after_cancellations(&self) {
         let lull = async {
             while let Some(end) = self.cancellations.end_of_burst() {
                 sleep_until(end).await;
             }
         };
         let _ = timeout(LONGEST_BURST, lull).await;
-        turn
     }
 }
 

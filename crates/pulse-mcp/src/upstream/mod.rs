@@ -20,7 +20,6 @@ use reqwest::{
     redirect, retry,
 };
 
-use self::credentials::Credentials;
 pub(crate) use self::{
     address::Address,
     credentials::AI_EXECUTE_ALSO_ACTS,
@@ -28,6 +27,7 @@ pub(crate) use self::{
     settings::Settings,
     variables::shown,
 };
+use self::{credentials::Credentials, reply::Head};
 use crate::failure::{Code, Failure};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(10);
@@ -131,12 +131,30 @@ impl Upstream {
 
     /// Sends `request` once. Success is a 2xx answer that is JSON, or for a write empty.
     pub(crate) async fn send(&self, request: &Request) -> Result<Reply, Failure> {
+        let (head, body) = self.exchange(request).await?;
+        self.success(request, head, body)
+    }
+
+    /// The same for a caller that parses the answer, which then need not be parsed to check it.
+    pub(crate) async fn send_for<T>(
+        &self,
+        request: &Request,
+        parse: impl Fn(&str) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let (head, body) = self.exchange(request).await?;
+        match str::from_utf8(&body).map(&parse) {
+            Ok(Ok(parsed)) => Ok(parsed),
+            _ => parse(self.success(request, head, body)?.json()),
+        }
+    }
+
+    async fn exchange(&self, request: &Request) -> Result<(Head, Vec<u8>), Failure> {
         self.in_time(request, async {
             let mut response = self.open(request, "application/json").await?;
             let head = self.head(&response);
             let body = read(&mut response, request.byte_limit).await;
             let body = body.map_err(|error| head.mark(self.explain(request, &error)))?;
-            self.success(request, head, body)
+            Ok((head, body))
         })
         .await
     }

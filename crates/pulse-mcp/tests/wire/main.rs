@@ -16,6 +16,7 @@ mod events;
 mod failures;
 mod fleet;
 mod messages;
+mod monitoring;
 mod network;
 mod notes;
 mod prompts;

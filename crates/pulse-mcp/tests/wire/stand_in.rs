@@ -27,12 +27,15 @@ pub(crate) fn capability<'a>(manifest: &'a mut Value, name: &str) -> &'a mut Val
     all.find(|it| it["name"] == name).unwrap()
 }
 
+type Handler = Box<dyn FnMut(Request) + Send>;
+
 pub(crate) struct StandIn {
     pub(crate) url: String,
     socket: Socket,
     /// With none, the test gets the manifest's request too.
     manifest: Arc<Mutex<Option<Value>>>,
-    sender: mpsc::Sender<Request>,
+    /// Where every other request goes.
+    handler: Arc<Mutex<Handler>>,
     requests: mpsc::Receiver<Request>,
 }
 
@@ -65,13 +68,18 @@ impl StandIn {
             url: format!("http://{address}"),
             socket,
             manifest: Arc::default(),
-            sender,
+            handler: Arc::new(Mutex::new(Box::new(move |it| _ = sender.send(it)))),
             requests,
         }
     }
 
     pub(crate) fn serve(&self, manifest: Value) {
         *self.manifest.lock().unwrap() = Some(manifest);
+    }
+
+    /// From now on, `handler` gets the requests, and the test none.
+    pub(crate) fn answer_with(&self, handler: impl FnMut(Request) + Send + 'static) {
+        *self.handler.lock().unwrap() = Box::new(handler);
     }
 
     pub(crate) fn has_manifest(&self) -> bool {
@@ -81,7 +89,7 @@ impl StandIn {
     pub(crate) fn listen(&self, tls: Option<Arc<rustls::ServerConfig>>) {
         self.socket.listen(256).unwrap();
         let listener = TcpListener::from(self.socket.try_clone().unwrap());
-        let (manifest, sender) = (self.manifest.clone(), self.sender.clone());
+        let (manifest, handler) = (self.manifest.clone(), self.handler.clone());
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
                 stream.set_read_timeout(Some(PATIENCE)).unwrap();
@@ -97,7 +105,7 @@ impl StandIn {
                 };
                 match &*manifest.lock().unwrap() {
                     Some(it) if request.target.ends_with(MANIFEST_PATH) => request.reply(200, it),
-                    _ => _ = sender.send(request),
+                    _ => handler.lock().unwrap()(request),
                 }
             }
         });

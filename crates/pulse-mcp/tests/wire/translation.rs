@@ -10,6 +10,7 @@ use crate::{client::*, commands::run, stand_in::*};
 const FRENCH: &str = "\
 mcpAdminContracts-pulseTool-listNodes-description = Liste les nœuds.
 mcpAdminContracts-pulseTool-listNodes-trap = Les identifiants changent.
+mcpAdminContracts-pulseTool-listAlerts-description = Liste les alertes.
 mcpAdminContracts-pulsePrompt-pulseReviewFinding-text = Examine ce constat.
 ";
 
@@ -26,11 +27,15 @@ fn a_translation_reaches_tools_and_prompts_however_it_was_saved() {
     let utf16 = Vec::from_iter(windows.encode_utf16().flat_map(u16::to_le_bytes));
     for bytes in [FRENCH.as_bytes(), windows.as_bytes(), &utf16] {
         let (_file, ftl) = saved(bytes);
-        let mut client = Client::of(&StandIn::pulse(), &["--locale=fr", &ftl]);
+        let mut client = Client::of(&StandIn::pulse(), &["--monitoring", "--locale=fr", &ftl]);
         let description = |it: serde_json::Value| it["description"].as_str().unwrap().to_owned();
         let translated = description(client.tool("list_nodes"));
         assert_has(&translated, "Liste les nœuds. Les identifiants changent.");
         assert_has(&description(client.tool("add_node")), "Makes Pulse monitor");
+        assert_eq!(
+            description(client.tool("list_alerts")),
+            "Liste les alertes."
+        );
         let review = json!({ "name": "pulse_review_finding", "arguments": { "finding_id": "f" } });
         let prompt = client.result("prompts/get", review);
         assert_has(&prompt.to_string(), "Examine ce constat.");

@@ -99,6 +99,7 @@ fn arguments(cli: &Cli, settings: &Settings) -> anyhow::Result<Vec<String>> {
         .map(|pair| ("--header-env", Some(pair.clone())));
     let switches = [
         ("--insecure", connection.insecure),
+        ("--monitoring", selection.monitoring),
         ("--read-only", selection.read_only),
         ("--emit-notifications", serving.emit_notifications),
         ("--confirm-actions", serving.confirm_actions),

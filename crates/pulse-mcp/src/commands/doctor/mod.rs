@@ -1,6 +1,7 @@
 //! Walks the server step by step, reading only, and says how to mend what is wrong.
 
 mod comparison;
+mod monitoring;
 mod report;
 mod scopes;
 
@@ -69,6 +70,7 @@ impl Doctor<'_> {
         self.scopes(&features).await?;
         if is_pulse {
             self.fleet(&features).await;
+            self.monitoring(&features).await;
             self.events().await;
         }
         Some(())

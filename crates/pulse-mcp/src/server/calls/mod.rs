@@ -16,6 +16,7 @@ use crate::{
     failure::Failure,
     features::Features,
     fleet::{self, WHOLE_FLEET_BYTES},
+    monitoring::{is_monitoring, writes_operator_state},
 };
 
 impl Server {
@@ -87,10 +88,25 @@ impl Server {
             true => self.turns.to_read().await,
             false => self.turns.to_write().await,
         };
-        let note = notes::on_arguments(tool, &arguments);
         // Boxed after the wait, so that a queued call is small.
+        if is_monitoring(tool) {
+            let outcome = Box::pin(self.watch(tool, arguments)).await;
+            return outcome.map_err(|failure| result::with_size_advice(failure, tool));
+        }
+        let note = notes::on_arguments(tool, &arguments);
         let outcome = Box::pin(self.fetch(features, tool, arguments, note.clone())).await;
         outcome.map_err(|failure| result::with_size_advice(failure, tool).with_note(note))
+    }
+
+    async fn watch(&self, tool: &Tool, arguments: Arguments) -> Result<Success, Failure> {
+        let last_wait = self.turns.after_cancellations();
+        let reply = self
+            .monitor()
+            .call(&tool.name, arguments, last_wait)
+            .await?;
+        let success = Success::of(reply, Vec::new());
+        self.check_size(success.size_as_sent())?;
+        Ok(success)
     }
 
     async fn fetch(
@@ -108,11 +124,16 @@ impl Server {
             Some(_) => WHOLE_FLEET_BYTES.max(self.serving.max_result_bytes),
             None => self.serving.max_result_bytes,
         };
+        let (selection, mut _sole_writer) = (&self.choices.selection, None);
+        if selection.monitoring && writes_operator_state(tool) {
+            _sole_writer = Some(Box::pin(self.monitor().vouch_for(tool, &mut arguments)).await?);
+            self.turns.after_cancellations().await;
+        }
         let mut reply = self.carry_out(tool, &arguments, bytes).await?;
         if let Some(page) = page {
             reply.body = page.of(reply.json())?;
         }
-        let notes = [note, notes::on_reply(tool, &arguments, &reply)];
+        let notes = [note, notes::on_reply(tool, &arguments, &reply, selection)];
         let success = Success::of(reply, notes.into_iter().flatten().collect());
         self.check_size(success.size_as_sent())?;
         Ok(success)

@@ -1,0 +1,90 @@
+//! `--monitoring`.
+
+mod alerts;
+mod backups;
+mod failures;
+mod history;
+mod load;
+mod maintenance;
+mod offer;
+mod questions;
+mod resources;
+mod routes;
+mod samples;
+
+use std::{
+    mem,
+    sync::{Arc, Mutex, MutexGuard},
+};
+
+use serde_json::Value;
+
+use self::routes::Routes;
+use crate::{client::*, stand_in::StandIn};
+
+/// A client of the program, which is before a Pulse with these routes.
+struct Watch {
+    client: Client,
+    pulse: StandIn,
+    routes: Arc<Mutex<Routes>>,
+}
+
+impl Watch {
+    fn of(routes: Routes) -> Self {
+        Self::with_flags(routes, &[])
+    }
+
+    fn with_flags(routes: Routes, flags: &[&str]) -> Self {
+        let (pulse, routes) = (StandIn::pulse(), Arc::new(Mutex::new(routes)));
+        let served = routes.clone();
+        pulse.answer_with(move |request| served.lock().unwrap().answer(request));
+        Self {
+            client: Client::of(&pulse, &[&["--monitoring"], flags].concat()),
+            pulse,
+            routes,
+        }
+    }
+
+    fn routes(&self) -> MutexGuard<'_, Routes> {
+        self.routes.lock().unwrap()
+    }
+
+    /// The requests since this was last asked.
+    fn seen(&self) -> Vec<String> {
+        mem::take(&mut self.routes().seen)
+    }
+
+    /// A result, which must fit its schema and a model, and have no host name, address or path.
+    #[track_caller]
+    fn ask(&mut self, tool: &str, arguments: Value) -> Value {
+        let mut result = self.client.call_alone(tool, arguments.clone());
+        let (output, text) = (result["structuredContent"].take(), text_of(&result));
+        assert_eq!(result.get("isError"), None, "{text}");
+        assert_eq!(serde_json::from_str::<Value>(text).unwrap(), output);
+        assert!(
+            text.len() < 8_000 || arguments["limit"].is_number(),
+            "{text}"
+        );
+        assert!(
+            !text.contains("secret") && !text.contains("192.0.2"),
+            "{text}"
+        );
+        jsonschema::validate(&self.client.tool(tool)["outputSchema"], &output).unwrap();
+        output
+    }
+
+    #[track_caller]
+    fn fails(&mut self, tool: &str, arguments: Value, code: &str, words: &str) -> Value {
+        assert_fails(&self.client.call_alone(tool, arguments), code, words)
+    }
+}
+
+/// One field of each entry.
+fn column(entries: &Value, field: &str) -> Value {
+    let entries = entries.as_array().unwrap().iter();
+    entries.map(|it| it[field].clone()).collect()
+}
+
+fn note(result: &Value) -> &str {
+    result["note"].as_str().unwrap_or_default()
+}

@@ -1,0 +1,135 @@
+//! Pulse's routes outside the manifest, with the traps of the real ones.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+use url::form_urlencoded;
+
+use crate::stand_in::Request;
+
+pub(super) const NOW: i64 = 1_800_000_000_000;
+
+#[derive(Default)]
+pub(super) struct Routes {
+    pub(super) resources: Vec<Value>,
+    pub(super) alerts: Vec<Value>,
+    pub(super) summary: Value,
+    pub(super) postures: Vec<Value>,
+    pub(super) plans: Vec<Value>,
+    /// By `<resourceType> <resourceId> <metric>`.
+    pub(super) series: HashMap<String, Vec<Value>>,
+    pub(super) states: HashMap<String, Value>,
+    /// A request whose line has this text gets this answer.
+    pub(super) faults: Vec<(&'static str, u16, &'static str)>,
+    pub(super) seen: Vec<String>,
+}
+
+type Query = HashMap<String, String>;
+
+impl Routes {
+    pub(super) fn answer(&mut self, request: Request) {
+        let line = request.line();
+        self.seen.push(line.clone());
+        if let Some((_, status, body)) = self.faults.iter().find(|it| line.contains(it.0)) {
+            return request.reply(*status, body);
+        }
+        let target = &request.target;
+        let (path, query) = target.split_once('?').unwrap_or((target, ""));
+        let query: Query = form_urlencoded::parse(query.as_bytes())
+            .into_owned()
+            .collect();
+        let (status, body) = match Vec::from_iter(path.split('/').skip(2))[..] {
+            ["resources"] => self.resources(&query),
+            ["resources", id] => match self.resources.iter().find(|it| it["id"] == id) {
+                Some(row) => (200, row.clone()),
+                None => (404, "Resource not found".into()),
+            },
+            ["resources", id, "operator-state"] => self.operator_state(id, &request),
+            ["ai", "patrol", "attention"] => {
+                let mut page = page(self.alerts.iter().collect(), &query, 200);
+                page["summary"] = self.summary.clone();
+                (200, page)
+            }
+            ["recovery", "postures"] => {
+                let mut page = page(self.postures.iter().collect(), &query, 200);
+                page["policy"] = json!({ "freshnessWindowSeconds": 604_800 });
+                (200, page)
+            }
+            ["metrics-store", "history"] => self.history(&query),
+            ["actions", "pending"] => (200, json!({ "actions": self.plans })),
+            _ => (404, "404 page not found".into()),
+        };
+        match body {
+            Value::String(text) => request.reply(status, text),
+            json => request.reply(status, json),
+        }
+    }
+
+    /// It never sorts as asked, and refuses a type that it does not know.
+    fn resources(&self, query: &Query) -> (u16, Value) {
+        let list = |name| query.get(name).map(|it| Vec::from_iter(it.split(',')));
+        let (types, statuses) = (list("type"), list("status"));
+        if types
+            .iter()
+            .flatten()
+            .any(|it| ["lxc", "guest"].contains(it))
+        {
+            return (400, "unsupported type filter token(s)".into());
+        }
+        let is_in = |list: &Option<Vec<&str>>, value: &Value| {
+            list.as_ref()
+                .is_none_or(|all| all.iter().any(|it| value == it))
+        };
+        let rows = self.resources.iter().filter(|row| {
+            let name = || row["name"].as_str().unwrap_or_default().to_lowercase();
+            is_in(&types, &row["type"])
+                && is_in(&statuses, &row["status"])
+                && query.get("parent").is_none_or(|it| row["parentId"] == *it)
+                && query
+                    .get("q")
+                    .is_none_or(|it| name().contains(&it.to_lowercase()))
+        });
+        (200, page(rows.collect(), query, 100))
+    }
+
+    /// An id or a metric that it does not know has no points.
+    fn history(&self, query: &Query) -> (u16, Value) {
+        if query["resourceType"] == "pod" {
+            return (400, "unsupported resourceType".into());
+        }
+        if query["range"] == "30d" {
+            let refusal = json!({ "error": "license_required", "message": "No.", "feature": "long_term_metrics" });
+            return (402, refusal);
+        }
+        let key = ["resourceType", "resourceId", "metric"].map(|it| query[it].as_str());
+        let points = self.series.get(&key.join(" ")).cloned().unwrap_or_default();
+        let series = json!({ "points": points, "start": NOW - 86_400_000, "end": NOW });
+        (200, series)
+    }
+
+    /// It takes any id, and a `PUT` replaces everything.
+    fn operator_state(&mut self, id: &str, request: &Request) -> (u16, Value) {
+        match request.method.as_str() {
+            "DELETE" => {
+                self.states.remove(id);
+                return (204, "".into());
+            }
+            "PUT" => {
+                let mut state: Value = serde_json::from_str(&request.body).unwrap();
+                state["canonicalId"] = id.into();
+                self.states.insert(id.to_owned(), state);
+            }
+            _ => {}
+        }
+        let unset = json!({ "error": "operator_state_not_set", "message": "None." });
+        (self.states.get(id)).map_or((404, unset), |state| (200, state.clone()))
+    }
+}
+
+fn page(rows: Vec<&Value>, query: &Query, most: usize) -> Value {
+    let number = |name| query[name].parse::<usize>().unwrap();
+    let limit = number("limit").min(most);
+    let data = rows.chunks(limit).nth(number("page") - 1);
+    let meta = json!({ "total": rows.len(), "totalPages": rows.len().div_ceil(limit) });
+    json!({ "data": data.unwrap_or_default(), "meta": meta })
+}

@@ -1,0 +1,117 @@
+//! Rows as Pulse writes them.
+
+use serde_json::{Value, json};
+
+use super::routes::Routes;
+
+pub(super) fn id(kind: &str, number: u64) -> String {
+    format!("{kind}-{number:016x}")
+}
+
+/// `base`, with each member of `changes` laid over its own.
+pub(super) fn with(mut base: Value, changes: Value) -> Value {
+    match changes {
+        Value::Object(members) if base.is_object() => {
+            for (name, change) in members {
+                base[&name] = with(base[&name].take(), change);
+            }
+            base
+        }
+        other => other,
+    }
+}
+
+pub(super) fn node(number: u64) -> Value {
+    json!({
+        "id": id("agent", number), "type": "agent", "name": format!("Rack {number}"), "status": "online",
+        "metricsTarget": { "resourceType": "agent", "resourceId": format!("host-{number}") },
+        "canonicalIdentity": { "aliases": [format!("pve{number}"), format!("pve{number}.secret.lan")] },
+        "proxmox": { "nodeName": format!("pve{number}"), "sourceId": format!("lab-pve{number}") },
+        "metrics": { "cpu": { "percent": 5.0 } },
+    })
+}
+
+/// On node 1.
+pub(super) fn guest(vmid: u64, name: &str) -> Value {
+    let source = format!("lab:pve1:{vmid}");
+    json!({
+        "id": id("vm", vmid), "type": "vm", "name": name, "status": "online",
+        "parentId": id("agent", 1), "parentName": "Rack 1",
+        "identity": { "hostnames": ["guest.secret.lan"], "ipAddresses": ["192.0.2.7"] },
+        "metricsTarget": { "resourceType": "vm", "resourceId": source },
+        "canonicalIdentity": { "aliases": ["pve1", vmid.to_string(), "guest.secret.lan"] },
+        "policy": { "routing": { "scope": "cloud-summary" } },
+        "proxmox": {
+            "nodeName": "pve1", "vmid": vmid, "sourceId": source, "runtimeStatus": "running",
+            "lastBackup": "0001-01-01T00:00:00Z",
+        },
+        "metrics": {
+            "cpu": { "value": 12.345, "percent": 12.345 },
+            "memory": { "value": 0, "used": vmid, "total": 1_000, "percent": vmid as f64 / 10.0 },
+            "disk": { "value": 0, "used": 0, "total": 5_000, "percent": -1 },
+        },
+    })
+}
+
+pub(super) fn redacted() -> Value {
+    json!({ "policy": { "routing": { "redact": ["hostname", "platform-id", "alias"] } } })
+}
+
+pub(super) fn alert(severity: &str, subject: &str, name: &str, message: &str) -> Value {
+    json!({
+        "id": format!("{subject}::{message}"), "severity": severity, "kind": "any",
+        "subjectResourceId": subject, "subjectResourceName": name, "plainLanguageSummary": message,
+        "firstObservedAt": "2026-12-26T19:19:45.231116346Z",
+    })
+}
+
+/// Two nodes; on the first, guests 100 to 103 and a failing pool; and two containers of one name.
+pub(super) fn lab() -> Routes {
+    let stopped = json!({
+        "status": "warning", "proxmox": { "runtimeStatus": "stopped" },
+        "metrics": { "cpu": { "percent": null }, "memory": { "used": 0, "percent": null }, "disk": { "percent": -100 } },
+    });
+    let lxc = json!({ "id": id("system-container", 103), "type": "system-container" });
+    let reasons = json!([
+        { "code": "zfs_device_state", "summary": "ZFS device sdb2 is FAULTED" },
+        { "code": "smart_failed", "summary": "Device /dev/secret has failed" },
+    ]);
+    let pool = json!({
+        "id": id("storage", 1), "type": "storage", "name": "tank", "status": "warning",
+        "parentId": id("agent", 1), "parentName": "Rack 1",
+        "metricsTarget": { "resourceType": "storage", "resourceId": "lab-pve1-tank" },
+        "proxmox": { "nodeName": "pve1", "sourceId": "lab-pve1-tank" },
+        "metrics": { "disk": { "value": 0, "used": 910, "total": 1_000, "percent": 91.04 } },
+        "storage": { "risk": { "level": "critical", "reasons": reasons } },
+    });
+    let container = |number: u64| {
+        json!({
+            "id": id("app-container", number), "type": "app-container", "name": "proxy",
+            "status": "online", "parentName": format!("Dock {number}"),
+            "metricsTarget": { "resourceType": "app-container", "resourceId": format!("c{number}") },
+        })
+    };
+    Routes {
+        resources: vec![
+            node(1),
+            node(2),
+            guest(100, "web"),
+            with(guest(101, "batch"), stopped),
+            with(guest(102, "vault"), redacted()),
+            with(guest(103, "dns"), lxc),
+            with(pool, redacted()),
+            container(1),
+            container(2),
+        ],
+        summary: json!({ "coverageState": "current" }),
+        ..Routes::default()
+    }
+}
+
+/// The lab, with that many more guests from VMID 1000 on.
+pub(super) fn crowd(guests: u64) -> Routes {
+    let mut routes = lab();
+    let more = (1_000..1_000 + guests).map(|vmid| guest(vmid, &format!("guest-{vmid}")));
+    routes.resources.extend(more);
+    routes
+}

@@ -1,0 +1,149 @@
+//! What the monitoring tools take. A model reads every comment here, so they are short.
+
+use std::num::NonZeroU32;
+
+use macro_rules_attribute::apply;
+
+use crate::{
+    descriptor::{payload::closed, whitelist},
+    registry::pulse::context::Severity,
+};
+
+/// Filters on the active alerts.
+#[apply(closed!)]
+pub struct ListAlerts {
+    /// Only this severity.
+    pub severity: Option<Severity>,
+    /// Only alerts on this resource, or on what runs on it: an id, a name or a VMID.
+    pub resource: Option<String>,
+    /// The most to return; 20 by default.
+    pub limit: Option<NonZeroU32>,
+    /// The last result's nextOffset.
+    pub offset: Option<u32>,
+}
+
+/// Filters, all of which a resource must pass.
+#[apply(closed!)]
+pub struct FindResources {
+    /// guest (vm and lxc), vm, lxc, node, storage, docker (containers), pod, disk, or a type from a
+    /// result. Join several with commas.
+    pub r#type: Option<String>,
+    /// offline includes stopped.
+    pub status: Option<Status>,
+    /// Only this node or host and what is on it, by name or id.
+    pub node: Option<String>,
+    /// Part of a name, or a VMID.
+    pub text: Option<String>,
+    /// name by default. cpu, memory and disk go by percent used, highest first; risk puts failing
+    /// disks and storage first.
+    pub sort_by: Option<SortBy>,
+    /// The most to return; 20 by default.
+    pub limit: Option<NonZeroU32>,
+    /// The last result's nextOffset.
+    pub offset: Option<u32>,
+}
+
+whitelist! {
+    /// Pulse's verdict on a resource, or whether a guest or container runs.
+    Status {
+        Online = "online",
+        Warning = "warning",
+        Offline = "offline",
+        Unknown = "unknown",
+        Running = "running",
+        Stopped = "stopped",
+    }
+}
+
+whitelist! {
+    /// The order of resources.
+    SortBy { Name = "name", Cpu = "cpu", Memory = "memory", Disk = "disk", Risk = "risk" }
+}
+
+/// A page of the guests that lack a recent backup.
+#[apply(closed!)]
+pub struct ListBackupGaps {
+    /// Only this node's guests, or this one guest even if it is protected: an id, a name or a VMID.
+    pub resource: Option<String>,
+    /// The most to return; 20 by default.
+    pub limit: Option<NonZeroU32>,
+    /// The last result's nextOffset.
+    pub offset: Option<u32>,
+}
+
+/// One metric of one resource.
+#[apply(closed!)]
+pub struct GetMetricHistory {
+    /// An id, a name or a VMID.
+    pub resource: String,
+    /// disk and usage are percent full. usage, used, avail and total are for storage.
+    pub metric: Metric,
+    /// How far back from now; 24h by default. Past 7d needs a paid licence.
+    pub range: Option<Range>,
+}
+
+whitelist! {
+    /// What Pulse records over time.
+    Metric {
+        Cpu = "cpu",
+        Memory = "memory",
+        Disk = "disk",
+        NetIn = "netin",
+        NetOut = "netout",
+        DiskRead = "diskread",
+        DiskWrite = "diskwrite",
+        Usage = "usage",
+        Used = "used",
+        Avail = "avail",
+        Total = "total",
+    }
+}
+
+whitelist! {
+    /// A time that ends now.
+    Range {
+        HalfHour = "30m",
+        Hour = "1h",
+        SixHours = "6h",
+        TwelveHours = "12h",
+        Day = "24h",
+        TwoDays = "48h",
+        Week = "7d",
+        Fortnight = "14d",
+        Month = "30d",
+        Quarter = "90d",
+    }
+}
+
+/// A page of the plans that wait for a decision.
+#[apply(closed!)]
+pub struct ListPendingActions {
+    /// The most to return; 20 by default.
+    pub limit: Option<NonZeroU32>,
+    /// The last result's nextOffset.
+    pub offset: Option<u32>,
+}
+
+/// A maintenance window that begins now.
+#[apply(closed!)]
+pub struct StartMaintenance {
+    /// An id, a name or a VMID.
+    pub resource: String,
+    /// How long from now; 0.5 is half an hour.
+    #[schemars(range(min = Self::FEWEST_HOURS, max = Self::MOST_HOURS))]
+    pub hours: f64,
+    /// Why, for other operators to read.
+    pub reason: Option<String>,
+}
+
+impl StartMaintenance {
+    pub(crate) const FEWEST_HOURS: f64 = 0.01;
+    pub(crate) const MOST_HOURS: f64 = 8760.0;
+}
+
+/// The resource whose maintenance is over.
+#[apply(closed!)]
+pub struct EndMaintenance {
+    /// An id, a name or a VMID.
+    pub resource: String,
+}
