@@ -127,7 +127,12 @@ impl Definition {
 
     /// Returns what serde writes for a `T`. [`operations!`](crate::operations) calls this for you.
     pub fn returning<T: JsonSchema>(self) -> Self {
-        self.returning_schema(as_written::<T>())
+        let written = as_written::<T>();
+        // `Value` says nothing, so a schema that was given for it stays.
+        if written == as_written::<Value>() && self.output != json!({}) {
+            return self;
+        }
+        self.returning_schema(written)
     }
 
     /// Returns what this JSON Schema (draft 2020-12) allows, where the output's type is `Value`.

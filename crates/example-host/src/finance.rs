@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
+use contract_host::Refusal;
 use mcp_admin_contracts::{
     Operation,
     registry::{Subunits, token_finance::*},
@@ -9,11 +10,7 @@ use mcp_admin_contracts::{
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use crate::{
-    callers::Caller,
-    host::{Data, now_plus},
-    refusal::Refusal,
-};
+use crate::data::{Call, now_plus};
 
 const PROPOSAL_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -36,10 +33,10 @@ impl Ledger {
     /// Runs `step` once for each idempotency key; a retry gets the first reply.
     fn once<T: Operation>(
         &mut self,
-        (caller, key, input): (&Caller, &str, &T),
+        (caller, key, input): (&str, &str, &T),
         step: impl FnOnce(&mut Self) -> Result<Adjustment, Refusal>,
     ) -> Result<AdjustmentReply, Refusal> {
-        let key = fingerprint((caller.id, key))?;
+        let key = fingerprint((caller, stated("idempotencyKey", key)?))?;
         let request = fingerprint((T::action().name, input))?;
         match self.replies.get(&key) {
             Some((earlier, reply)) if *earlier == request => Ok(reply.clone()),
@@ -87,16 +84,19 @@ fn fingerprint(value: impl Serialize) -> Result<String, Refusal> {
     Ok(format!("{:x}", Sha256::digest(serde_json::to_vec(&value)?)))
 }
 
+/// The published schemas take any text, but a blank one names nothing.
+fn stated<'a>(name: &str, text: &'a str) -> Result<&'a str, Refusal> {
+    let text = Some(text).filter(|it| !it.trim().is_empty());
+    text.ok_or_else(|| Refusal::invalid(format!("`{name}`: must not be empty")))
+}
+
 fn wallet_id(account: &str) -> String {
     format!("personal-{account}")
 }
 
-pub(crate) fn wallet(
-    data: &mut Data,
-    _: &Caller,
-    input: GetUserTokenWallet,
-) -> Result<WalletReply, Refusal> {
-    let credited = Subunits(data.ledger.balance(&input.account_id));
+pub(crate) async fn wallet(call: Call, input: GetUserTokenWallet) -> Result<WalletReply, Refusal> {
+    let account = stated("accountId", &input.account_id)?;
+    let credited = Subunits(call.state().ledger().balance(account));
     let wallet = Wallet::builder()
         .initialized(credited.0 > 0)
         .maybe_wallet_id((credited.0 > 0).then(|| wallet_id(&input.account_id)))
@@ -109,20 +109,23 @@ pub(crate) fn wallet(
     Ok(WalletReply::builder().wallet(wallet.build()).build())
 }
 
-pub(crate) fn list(
-    data: &mut Data,
-    _: &Caller,
+pub(crate) async fn list(
+    call: Call,
     input: ListTokenAdjustments,
 ) -> Result<AdjustmentPage, Refusal> {
-    let account = input.target_account_id.as_ref();
-    let mut matching = (data.ledger.adjustments.iter())
+    let account = input.target_account_id.as_deref();
+    let account = account
+        .map(|it| stated("targetAccountId", it))
+        .transpose()?;
+    let ledger = call.state().ledger();
+    let mut matching = (ledger.adjustments.iter())
         .skip_while(|one| {
             input
                 .cursor
                 .as_ref()
                 .is_some_and(|id| *id != one.adjustment_id)
         })
-        .filter(|one| account.is_none_or(|id| *id == one.target_account_id))
+        .filter(|one| account.is_none_or(|id| id == one.target_account_id))
         .filter(|one| input.status.is_none_or(|status| status == one.status));
     let items = (matching.by_ref().take(input.limit.unwrap_or(100) as usize))
         .map(OperatorAdjustmentProposalV1::of)
@@ -134,75 +137,73 @@ pub(crate) fn list(
         .build())
 }
 
-pub(crate) fn propose(
-    data: &mut Data,
-    caller: &Caller,
+pub(crate) async fn propose(
+    call: Call,
     input: ProposeTokenCredit,
 ) -> Result<AdjustmentReply, Refusal> {
-    let (account, amount) = (&input.target_account_id, input.amount_token_subunits);
-    data.ledger
-        .once((caller, &input.idempotency_key, &input), |ledger| {
-            let proposal = Adjustment::builder()
-                .adjustment_id(format!("adjustment-{}", ledger.adjustments.len() + 1))
-                .target_account_id(account)
-                .target_wallet_id(wallet_id(account))
-                .target_wallet_kind(input.target_wallet_kind)
-                .amount_token_subunits(amount.into())
-                .status(AdjustmentStatus::Pending)
-                .preview_hash(fingerprint((account, amount))?)
-                .proposal_hash(fingerprint((caller.id, &input))?)
-                .proposer_account_id(caller.id)
-                .created_at(now_plus(Duration::ZERO))
-                .expires_at(now_plus(PROPOSAL_LIFETIME))
-                .build();
-            ledger.adjustments.push(proposal.clone());
-            Ok(proposal)
-        })
+    let account = stated("targetAccountId", &input.target_account_id)?;
+    let amount = input.amount_token_subunits;
+    let (caller, mut ledger) = (call.caller().id(), call.state().ledger());
+    ledger.once((caller, &input.idempotency_key, &input), |ledger| {
+        let proposal = Adjustment::builder()
+            .adjustment_id(format!("adjustment-{}", ledger.adjustments.len() + 1))
+            .target_account_id(account)
+            .target_wallet_id(wallet_id(account))
+            .target_wallet_kind(input.target_wallet_kind)
+            .amount_token_subunits(amount.into())
+            .status(AdjustmentStatus::Pending)
+            .preview_hash(fingerprint((account, amount))?)
+            .proposal_hash(fingerprint((caller, &input))?)
+            .proposer_account_id(caller)
+            .created_at(now_plus(Duration::ZERO))
+            .expires_at(now_plus(PROPOSAL_LIFETIME))
+            .build();
+        ledger.adjustments.push(proposal.clone());
+        Ok(proposal)
+    })
 }
 
-pub(crate) fn approve(
-    data: &mut Data,
-    caller: &Caller,
+pub(crate) async fn approve(
+    call: Call,
     input: ApproveTokenCredit,
 ) -> Result<AdjustmentReply, Refusal> {
     let hashes = [&*input.expected_preview_hash, &input.expected_proposal_hash];
-    data.ledger
-        .once((caller, &input.idempotency_key, &input), |ledger| {
-            let at = ledger.pending(&input.adjustment_id, hashes)?;
-            let balance = ledger.balance(&ledger.adjustments[at].target_account_id);
-            let proposal = &mut ledger.adjustments[at];
-            if proposal.proposer_account_id == caller.id {
-                return Err(Refusal::forbidden(
-                    "self_approval",
-                    "a different owner must approve",
-                ));
-            }
-            if balance
-                .checked_add(proposal.amount_token_subunits.0)
-                .is_none()
-            {
-                return Err(Refusal::conflict(
-                    "wallet_full",
-                    "the balance would overflow",
-                ));
-            }
-            proposal.status = AdjustmentStatus::Executed;
-            proposal.approver_account_id = Some(caller.id.into());
-            proposal.transaction_id = Some(format!("transaction-{}", at + 1));
-            Ok(proposal.clone())
-        })
+    let (caller, mut ledger) = (call.caller().id(), call.state().ledger());
+    ledger.once((caller, &input.idempotency_key, &input), |ledger| {
+        let at = ledger.pending(&input.adjustment_id, hashes)?;
+        let balance = ledger.balance(&ledger.adjustments[at].target_account_id);
+        let proposal = &mut ledger.adjustments[at];
+        if proposal.proposer_account_id == caller {
+            return Err(Refusal::forbidden(
+                "self_approval",
+                "a different owner must approve",
+            ));
+        }
+        if balance
+            .checked_add(proposal.amount_token_subunits.0)
+            .is_none()
+        {
+            return Err(Refusal::conflict(
+                "wallet_full",
+                "the balance would overflow",
+            ));
+        }
+        proposal.status = AdjustmentStatus::Executed;
+        proposal.approver_account_id = Some(caller.into());
+        proposal.transaction_id = Some(format!("transaction-{}", at + 1));
+        Ok(proposal.clone())
+    })
 }
 
-pub(crate) fn reject(
-    data: &mut Data,
-    caller: &Caller,
+pub(crate) async fn reject(
+    call: Call,
     input: RejectTokenCredit,
 ) -> Result<AdjustmentReply, Refusal> {
     let hashes = [&*input.expected_preview_hash, &input.expected_proposal_hash];
-    data.ledger
-        .once((caller, &input.idempotency_key, &input), |ledger| {
-            let at = ledger.pending(&input.adjustment_id, hashes)?;
-            ledger.adjustments[at].status = AdjustmentStatus::Rejected;
-            Ok(ledger.adjustments[at].clone())
-        })
+    let (caller, mut ledger) = (call.caller().id(), call.state().ledger());
+    ledger.once((caller, &input.idempotency_key, &input), |ledger| {
+        let at = ledger.pending(&input.adjustment_id, hashes)?;
+        ledger.adjustments[at].status = AdjustmentStatus::Rejected;
+        Ok(ledger.adjustments[at].clone())
+    })
 }

@@ -2,17 +2,14 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
+use contract_host::Refusal;
 use mcp_admin_contracts::{
     descriptor::{Flag, Timestamp},
     registry::{feature_flags::*, feedback},
 };
 use serde::Serialize;
 
-use crate::{
-    callers::Caller,
-    host::{Data, now_plus},
-    refusal::Refusal,
-};
+use crate::data::{Call, now_plus};
 
 const MILLIS_PER_DAY: u64 = 86_400_000;
 
@@ -24,7 +21,7 @@ pub(crate) struct FlagStore {
 #[derive(Serialize)]
 struct Change {
     at: Timestamp,
-    actor: &'static str,
+    actor: String,
     update: UpdateFeatureFlag,
 }
 
@@ -55,29 +52,21 @@ impl FlagStore {
     }
 }
 
-pub(crate) fn list(
-    data: &mut Data,
-    _: &Caller,
-    _: ListFeatureFlags,
-) -> Result<FeatureFlagList, Refusal> {
-    let items = data.flags.flags.values().map(FeatureFlag::of);
+pub(crate) async fn list(call: Call, _: ListFeatureFlags) -> Result<FeatureFlagList, Refusal> {
+    let store = call.state().flags();
+    let items = store.flags.values().map(FeatureFlag::of);
     Ok(FeatureFlagList::builder()
         .items(items.collect::<Result<_, _>>()?)
         .build())
 }
 
-pub(crate) fn get(
-    data: &mut Data,
-    _: &Caller,
-    input: GetFeatureFlag,
-) -> Result<FeatureFlagReply, Refusal> {
-    let flag = data.flags.find(&input.flag_key)?;
-    Ok(FeatureFlagReply::builder().item(flag.clone()).build())
+pub(crate) async fn get(call: Call, input: GetFeatureFlag) -> Result<FeatureFlagReply, Refusal> {
+    let flag = call.state().flags().find(&input.flag_key)?.clone();
+    Ok(FeatureFlagReply::builder().item(flag).build())
 }
 
-pub(crate) fn update(
-    data: &mut Data,
-    caller: &Caller,
+pub(crate) async fn update(
+    call: Call,
     input: UpdateFeatureFlag,
 ) -> Result<FeatureFlagChanged, Refusal> {
     if input
@@ -86,32 +75,31 @@ pub(crate) fn update(
     {
         return Err(Refusal::invalid("rolloutPercentage runs from 0 to 100"));
     }
-    let (flag, update) = (data.flags.find(&input.flag_key)?, input.clone());
+    let mut store = call.state().flags();
+    let (flag, update) = (store.find(&input.flag_key)?, input.clone());
     flag.description = input.description.or(flag.description.take());
     flag.targeted_value = input.targeted_value.or(flag.targeted_value.take());
     flag.rollout_percentage = input.rollout_percentage.or(flag.rollout_percentage);
     if let Some(value) = input.default_value {
         flag.default_value = value;
     }
-    let (at, actor) = (now_plus(Duration::ZERO), caller.id);
-    data.flags.log.push(Change { at, actor, update });
+    let (at, actor) = (now_plus(Duration::ZERO), call.caller().id().to_owned());
+    store.log.push(Change { at, actor, update });
     Ok(FeatureFlagChanged::builder().success(true).build())
 }
 
-pub(crate) fn enable(
-    data: &mut Data,
-    caller: &Caller,
+pub(crate) async fn enable(
+    call: Call,
     input: EnableFeatureFlag,
 ) -> Result<FeatureFlagChanged, Refusal> {
-    update(data, caller, switch(input.flag_key, true))
+    update(call, switch(input.flag_key, true)).await
 }
 
-pub(crate) fn disable(
-    data: &mut Data,
-    caller: &Caller,
+pub(crate) async fn disable(
+    call: Call,
     input: DisableFeatureFlag,
 ) -> Result<FeatureFlagChanged, Refusal> {
-    update(data, caller, switch(input.flag_key, false))
+    update(call, switch(input.flag_key, false)).await
 }
 
 fn switch(key: String, on: bool) -> UpdateFeatureFlag {
@@ -121,15 +109,15 @@ fn switch(key: String, on: bool) -> UpdateFeatureFlag {
         .build()
 }
 
-pub(crate) fn history(
-    data: &mut Data,
-    _: &Caller,
+pub(crate) async fn history(
+    call: Call,
     input: GetFeatureFlagHistory,
 ) -> Result<FeatureFlagHistory, Refusal> {
-    data.flags.find(&input.flag_key)?;
+    let mut store = call.state().flags();
+    store.find(&input.flag_key)?;
     let now = now_plus(Duration::ZERO).unix_millis();
     let age_in_days = |change: &Change| now.abs_diff(change.at.unix_millis()) / MILLIS_PER_DAY;
-    let items = (data.flags.log.iter().rev())
+    let items = (store.log.iter().rev())
         .filter(|change| change.update.flag_key == input.flag_key)
         .filter(|change| input.days.is_none_or(|days| age_in_days(change) < days))
         .take(input.limit.unwrap_or(100) as usize)

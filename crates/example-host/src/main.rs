@@ -2,17 +2,19 @@
 //! and has fixed, public tokens: learn from it, and do not deploy it.
 
 mod callers;
-mod discovery;
+mod data;
 mod finance;
 mod flags;
-mod host;
-mod refusal;
-mod routes;
+mod models;
 
 use std::{net::Ipv4Addr, sync::Arc};
 
 use clap::Parser;
+use contract_host::{Host, Refusal};
+use mcp_admin_contracts::{Contract, descriptor::Flag, document::Languages};
 use tokio::net::TcpListener;
+
+use crate::data::Data;
 
 /// An example admin host, in memory and on loopback. Its bearer tokens are `owner-a`, `owner-b`
 /// and `support`.
@@ -27,8 +29,34 @@ struct Cli {
 async fn main() -> anyhow::Result<()> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, Cli::parse().port)).await?;
     let origin = format!("http://{}", listener.local_addr()?);
-    let host = Arc::new(host::Host::new(&origin)?);
+    let app = app(&origin)?;
     eprintln!("This is an example: its tokens are public, and it forgets everything on exit.");
     println!("{origin}");
-    Ok(axum::serve(listener, routes::router().with_state(host)).await?)
+    Ok(axum::serve(listener, app).await?)
+}
+
+fn app(origin: &str) -> anyhow::Result<axum::Router> {
+    let french = ("fr".parse()?, include_str!("../i18n/fr.ftl"));
+    let languages = Languages::new(Contract::en_gb()?, [french])?;
+    let data = Arc::new(Data::new());
+    let (for_gate, for_manifest) = (data.clone(), data.clone());
+    let gate = move |token: &str| callers::admit(token, &for_gate.flags());
+    let is_discoverable = move || for_manifest.flags().is_on(Flag::FOUNDATION);
+    let router = Host::admin(languages, origin, gate, is_discoverable)
+        .handle(flags::list)
+        .handle(flags::get)
+        .handle(flags::update)
+        .handle(flags::enable)
+        .handle(flags::disable)
+        .handle(flags::history)
+        .handle(finance::wallet)
+        .handle(finance::list)
+        .handle(finance::propose)
+        .handle(finance::approve)
+        .handle(finance::reject)
+        .handle(models::rankers)
+        .handle(models::manifest)
+        .answer_unhandled()
+        .router(data)?;
+    Ok(router.fallback(async || Refusal::not_found("there is no such route")))
 }

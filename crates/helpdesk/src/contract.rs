@@ -1,8 +1,6 @@
 //! The whole contract.
 
-use mcp_admin_contracts::api::{
-    Access, Api, BuildError, Method, Route, Scope, Spec, define, operations,
-};
+use mcp_admin_contracts::api::*;
 
 use crate::types::*;
 

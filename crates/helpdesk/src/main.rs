@@ -1,20 +1,48 @@
 //! An example product with a contract of its own.
 
 mod contract;
-#[expect(dead_code, reason = "only schemas are made of these")]
+mod handlers;
 mod types;
 
-use std::process::ExitCode;
+use contract_host::{Caller, Host, JwtGate};
+use tracing_subscriber::{filter::Targets, fmt, prelude::*};
 
-use clap::Parser;
+use crate::contract::{READ_SCOPE, WRITE_SCOPE, api};
 
 /// An example help desk
-#[derive(Parser)]
+#[derive(clap::Parser)]
 enum Cli {
     Contracts(mcp_contracts::Commands),
+    /// Serve REST, and MCP at /mcp, on loopback
+    Serve {
+        /// The port to listen on; 0 takes a free one
+        #[arg(long, default_value_t = 8788)]
+        port: u16,
+        /// Take this OAuth issuer's tokens, in place of `reader` and `agent`
+        #[arg(long, value_name = "URL")]
+        issuer: Option<String>,
+    },
 }
 
-fn main() -> anyhow::Result<ExitCode> {
-    let Cli::Contracts(commands) = Cli::parse();
-    Ok(commands.run(&contract::api()?))
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> anyhow::Result<std::process::ExitCode> {
+    let (port, issuer) = match clap::Parser::parse() {
+        Cli::Contracts(commands) => return Ok(commands.run(&api()?)),
+        Cli::Serve { port, issuer } => (port, issuer),
+    };
+    let log = fmt().with_writer(std::io::stderr).finish();
+    log.with("contract_host=info".parse::<Targets>()?).init();
+    let listener = tokio::net::TcpListener::bind(("127.0.0.1", port)).await?;
+    let origin = format!("http://{}", listener.local_addr()?);
+    let host = match issuer.map(|it| JwtGate::new(&it, &format!("{origin}/mcp"))) {
+        Some(gate) => Host::new(api()?, &origin, gate?).offer_step_up(&[READ_SCOPE]),
+        None => Host::new(api()?, &origin, |token: &str| match token {
+            "reader" => Some(Caller::new("guest").with_scopes([READ_SCOPE])),
+            "agent" => Some(Caller::new("staff").with_scopes([READ_SCOPE, WRITE_SCOPE])),
+            _ => None,
+        }),
+    };
+    let app = handlers::all(host).router(handlers::Desk::new())?;
+    println!("{origin}");
+    Ok(axum::serve(listener, app).await.map(|()| 0.into())?)
 }

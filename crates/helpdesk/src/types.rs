@@ -18,6 +18,10 @@ pub(crate) struct Ticket {
     /// Its labels, by name.
     pub(crate) labels: BTreeMap<String, String>,
     #[serde(skip_serializing)]
+    #[expect(
+        dead_code,
+        reason = "it stands for what only the product's own pages show"
+    )]
     pub(crate) internal_note: String,
 }
 

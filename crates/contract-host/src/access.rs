@@ -1,0 +1,33 @@
+//! The one comparison of what a caller holds with what an operation needs.
+
+use mcp_admin_contracts::api::{Access, Capability};
+
+use crate::Caller;
+
+/// The first thing that stands between a caller and an operation.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lack {
+    Flag,
+    Capability(Capability),
+    /// And nothing else, so a wider token would do.
+    Scopes,
+}
+
+impl Caller {
+    pub(crate) fn lack(&self, needed: &Access) -> Option<Lack> {
+        let mut flags = needed.rollout_flags.iter();
+        if !flags.all(|flag| self.flags.contains(flag.as_str())) {
+            return Some(Lack::Flag);
+        }
+        let mut capabilities = needed.capabilities.iter();
+        match capabilities.find(|one| !self.capabilities.contains(one.as_str())) {
+            Some(&capability) => Some(Lack::Capability(capability)),
+            None => (!self.has_scopes(needed)).then_some(Lack::Scopes),
+        }
+    }
+
+    pub(crate) fn has_scopes(&self, needed: &Access) -> bool {
+        let mut scopes = needed.oauth_scopes.iter();
+        scopes.all(|scope| self.scopes.contains(scope.as_str()))
+    }
+}

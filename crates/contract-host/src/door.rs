@@ -1,0 +1,81 @@
+//! What every request passes first: its addresses, its token and the size of its body.
+
+use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
+
+use axum::{
+    body::{Body, Bytes, HttpBody},
+    http::{HeaderMap, StatusCode, header, request::Parts},
+};
+use futures_util::FutureExt;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use tokio::time::timeout;
+
+use crate::{Caller, Refusal, address::Addresses, audit::Audit, gate::AnyGate, oauth::Resource};
+
+pub(crate) const USUAL_BODY_LIMIT: usize = 1024 * 1024;
+const BODY_TIME_LIMIT: Duration = Duration::from_secs(10);
+const GATE_TIME_LIMIT: Duration = Duration::from_secs(10);
+
+pub(crate) struct Door {
+    pub(crate) addresses: Addresses,
+    pub(crate) resource: Resource,
+    pub(crate) gate: Box<dyn AnyGate>,
+    pub(crate) body_limit: usize,
+}
+
+impl Door {
+    pub(crate) async fn admit(
+        &self,
+        request: &Parts,
+        audit: Audit,
+    ) -> Result<Arc<Caller>, Refusal> {
+        let caller = self.identify(request).await;
+        (caller.map(Arc::new)).map_err(|refusal| audit.refused(None, refusal))
+    }
+
+    async fn identify(&self, request: &Parts) -> Result<Caller, Refusal> {
+        self.addresses.check(request)?;
+        let Some(token) = bearer_token(&request.headers) else {
+            let refusal = Refusal::unauthenticated("send one bearer token, in Authorization");
+            return Err(refusal.challenging(self.resource.sign_in(false)));
+        };
+        let answer = AssertUnwindSafe(self.gate.ask(token, request)).catch_unwind();
+        match timeout(GATE_TIME_LIMIT, answer).await {
+            Ok(Ok(Err(refusal))) if refusal.status() == StatusCode::UNAUTHORIZED => {
+                Err(refusal.challenging(self.resource.sign_in(true)))
+            }
+            Ok(Ok(answer)) => answer,
+            Ok(Err(_panic)) => Err(Refusal::internal("the token could not be checked")),
+            Err(_elapsed) => Err(Refusal::unavailable("the token was not checked in time")),
+        }
+    }
+
+    pub(crate) async fn read(&self, body: Body) -> Result<Bytes, Refusal> {
+        let limit = self.body_limit;
+        let too_large = || {
+            let message = format!("the body is over the limit of {limit} bytes");
+            Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)
+        };
+        if body.size_hint().lower() > limit as u64 {
+            return Err(too_large());
+        }
+        match timeout(BODY_TIME_LIMIT, Limited::new(body, limit).collect()).await {
+            Ok(Ok(body)) => Ok(body.to_bytes()),
+            Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
+            Ok(Err(_)) => Err(Refusal::invalid("the body broke off")),
+            Err(_elapsed) => {
+                let message = format!("the body did not arrive within {BODY_TIME_LIMIT:?}");
+                let status = StatusCode::REQUEST_TIMEOUT;
+                Err(Refusal::new(status, "slow_body", message))
+            }
+        }
+    }
+}
+
+/// Two tokens are none: a proxy might judge by one and this host by the other.
+fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let mut values = headers.get_all(header::AUTHORIZATION).iter();
+    let only = values.next().filter(|_| values.next().is_none())?;
+    let (scheme, token) = only.to_str().ok()?.split_once(' ')?;
+    Some(token.trim()).filter(|it| scheme.eq_ignore_ascii_case("bearer") && !it.is_empty())
+}

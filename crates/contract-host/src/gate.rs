@@ -1,0 +1,51 @@
+//! From a token to a caller.
+
+use axum::http::request::Parts;
+use futures_util::future::BoxFuture;
+
+use crate::{Caller, Refusal};
+
+/// Says who bears a token, and what they hold. It is asked on every request, and the host compares
+/// its answer with what each operation needs.
+///
+/// A closure `Fn(&str) -> Option<Caller>` is a gate that names no issuer.
+pub trait Gate: Send + Sync + 'static {
+    /// The bearer of `token`. An error refuses the request: [`Refusal::unauthenticated`] for a bad
+    /// token, and [`Refusal::unavailable`] when there is no telling.
+    fn admit(
+        &self,
+        token: &str,
+        request: &Parts,
+    ) -> impl Future<Output = Result<Caller, Refusal>> + Send;
+
+    /// The authorisation servers to which clients are sent for a token.
+    fn issuers(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+impl<F: Fn(&str) -> Option<Caller> + Send + Sync + 'static> Gate for F {
+    async fn admit(&self, token: &str, _: &Parts) -> Result<Caller, Refusal> {
+        self(token).ok_or_else(|| Refusal::unauthenticated("the token is not known"))
+    }
+}
+
+/// A gate of any type, so that a program can choose one when it starts.
+pub(crate) trait AnyGate: Send + Sync {
+    fn ask<'a>(
+        &'a self,
+        token: &'a str,
+        request: &'a Parts,
+    ) -> BoxFuture<'a, Result<Caller, Refusal>>;
+}
+
+impl<G: Gate> AnyGate for G {
+    fn ask<'a>(
+        &'a self,
+        token: &'a str,
+        request: &'a Parts,
+    ) -> BoxFuture<'a, Result<Caller, Refusal>> {
+        // Inside the block, so that a panic before the first await is caught with the rest.
+        Box::pin(async move { self.admit(token, request).await })
+    }
+}

@@ -1,0 +1,126 @@
+//! Asking an issuer for its keys: RFC 8414, and OpenID Connect Discovery.
+
+use std::{error::Error, sync::Arc, time::Duration};
+
+use http_body_util::{BodyExt, Limited};
+use jsonwebtoken::jwk::Jwk;
+use reqwest::{Client, redirect::Policy};
+use rustls::ClientConfig;
+use rustls_platform_verifier::BuilderVerifierExt;
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::Value;
+use url::Url;
+
+use crate::address::is_loopback;
+
+const TIME_LIMIT: Duration = Duration::from_secs(4);
+const SIZE_LIMIT: usize = 1024 * 1024;
+
+type Fault = Box<dyn Error + Send + Sync>;
+
+pub(super) struct Issuer {
+    name: String,
+    metadata_urls: Vec<Url>,
+    client: Client,
+}
+
+#[derive(Deserialize)]
+struct Metadata {
+    issuer: String,
+    jwks_uri: String,
+}
+
+#[derive(Deserialize)]
+struct KeySet {
+    keys: Vec<Value>,
+}
+
+impl Issuer {
+    pub(super) fn new(name: &str) -> Result<Self, Fault> {
+        let url = trusted(name).map_err(|why| format!("the issuer {why}"))?;
+        let tenant = url.path().trim_end_matches('/');
+        let mut paths = vec![
+            format!("/.well-known/oauth-authorization-server{tenant}"),
+            format!("/.well-known/openid-configuration{tenant}"),
+            format!("{tenant}/.well-known/openid-configuration"),
+        ];
+        paths.dedup();
+        let at = |path: &String| {
+            let mut url = url.clone();
+            url.set_path(path);
+            url
+        };
+        #[allow(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but builds without cmake"
+        )]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = ClientConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()?
+            .with_platform_verifier()?
+            .with_no_client_auth();
+        let client = Client::builder().tls_backend_preconfigured(tls);
+        let client = client.redirect(Policy::none()).timeout(TIME_LIMIT);
+        // A proxy would carry plain HTTP off the machine.
+        let client = if is_loopback(&url) {
+            client.no_proxy()
+        } else {
+            client
+        };
+        Ok(Self {
+            name: name.to_owned(),
+            metadata_urls: paths.iter().map(at).collect(),
+            client: client.build()?,
+        })
+    }
+
+    /// A key of a kind that is not known here is left out, and the rest still serve.
+    pub(super) async fn keys(&self) -> Result<Vec<Jwk>, Fault> {
+        let metadata = self.metadata().await?;
+        if metadata.issuer != self.name {
+            let (theirs, ours) = (metadata.issuer, &self.name);
+            return Err(format!("its metadata names the issuer {theirs:?}, not {ours:?}").into());
+        }
+        let url = trusted(&metadata.jwks_uri).map_err(|why| format!("its jwks_uri {why}"))?;
+        let keys = self.get::<KeySet>(&url).await?.keys.into_iter();
+        Ok(keys.flat_map(serde_json::from_value).collect())
+    }
+
+    async fn metadata(&self) -> Result<Metadata, Fault> {
+        let mut faults = Vec::new();
+        for url in &self.metadata_urls {
+            match self.get(url).await {
+                Ok(metadata) => return Ok(metadata),
+                Err(fault) => faults.push(fault),
+            }
+        }
+        Err(faults.join("; ").into())
+    }
+
+    async fn get<T: DeserializeOwned>(&self, url: &Url) -> Result<T, String> {
+        let read = async {
+            let reply = self.client.get(url.clone()).send().await?;
+            if !reply.status().is_success() {
+                return Err(reply.status().to_string().into());
+            }
+            let body = Limited::new(reqwest::Body::from(reply), SIZE_LIMIT).collect();
+            Ok::<T, Fault>(serde_json::from_slice(&body.await?.to_bytes())?)
+        };
+        read.await.map_err(|fault| {
+            let causes = std::iter::successors(Some(&*fault as &dyn Error), |&it| it.source());
+            format!("{url}: {}", causes.last().unwrap_or(&*fault))
+        })
+    }
+}
+
+/// The text is not repeated in a fault, for it may hold a password.
+fn trusted(text: &str) -> Result<Url, String> {
+    let url = Url::parse(text).map_err(|why| format!("is no URL: {why}"))?;
+    if !(url.scheme() == "https" || url.scheme() == "http" && is_loopback(&url)) {
+        Err("must be an https URL, or an http URL on loopback".to_owned())
+    } else if !url.username().is_empty() || url.password().is_some() {
+        Err("must not hold a user name or password".to_owned())
+    } else {
+        Ok(url)
+    }
+}

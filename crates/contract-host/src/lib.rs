@@ -1,0 +1,66 @@
+//! Serves an [`Api`](mcp_admin_contracts::Api) as REST and as remote MCP, with one handler for each
+//! operation and one rule of access.
+//!
+//! ```
+//! use contract_host::{Call, Caller, Host, Refusal};
+//! use mcp_admin_contracts::api::{Access, Api, Route, Scope, Spec, define, operations};
+//!
+//! #[derive(serde::Deserialize, schemars::JsonSchema)]
+//! struct GetNote {
+//!     /// The note's number.
+//!     id: usize,
+//! }
+//!
+//! static NOTES: Spec = Spec::new("notes", "1.0.0");
+//! static READ: Access = Access::read_only(&[Scope::new("notes:read")], &[], &[]);
+//!
+//! operations! {
+//!     GetNote -> String = define("getNote", &READ).route(Route::get("/notes/{id}"));
+//! }
+//!
+//! async fn get_note(call: Call<Vec<String>>, input: GetNote) -> Result<String, Refusal> {
+//!     let note = call.state().get(input.id).cloned();
+//!     note.ok_or_else(|| Refusal::not_found("there is no such note"))
+//! }
+//!
+//! let texts = "notes-action-getNote-description = Read one note.";
+//! let api = Api::builder(&NOTES).add::<GetNote>().texts(texts).build()?;
+//! let gate = |token: &str| (token == "demo").then(|| Caller::new("guest").with_scopes(["notes:read"]));
+//!
+//! let app: axum::Router = Host::new(api, "http://127.0.0.1:8080", gate)
+//!     .handle(get_note)
+//!     .router(vec!["Buy milk.".to_owned()])?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The feature `jwt` adds `JwtGate`, for the access tokens of an OAuth issuer.
+
+mod access;
+mod address;
+mod audit;
+mod call;
+mod caller;
+mod documents;
+mod door;
+mod error;
+mod gate;
+mod handlers;
+mod host;
+#[cfg(feature = "jwt")]
+mod jwt;
+mod mcp;
+mod oauth;
+mod operation;
+mod refusal;
+mod rest;
+mod routes;
+mod served;
+
+pub use call::Call;
+pub use caller::Caller;
+pub use error::SetupError;
+pub use gate::Gate;
+pub use host::Host;
+#[cfg(feature = "jwt")]
+pub use jwt::{Claims, JwtGate};
+pub use refusal::Refusal;

@@ -1,0 +1,90 @@
+//! The entries of MCP's lists, built once for each language.
+
+use std::sync::Arc;
+
+use mcp_admin_contracts::{
+    Api,
+    api::{Access, Binding, Definition},
+    tool,
+};
+use rmcp::model::{Resource, ResourceTemplate, Tool, ToolAnnotations};
+use serde_json::Value;
+
+use crate::{Caller, served::Served};
+
+/// What has a handler, in one language.
+#[derive(Default)]
+pub(super) struct Listing {
+    pub(super) tools: Entries<Tool>,
+    pub(super) templates: Entries<ResourceTemplate>,
+    /// Those whose URI has no placeholder.
+    pub(super) resources: Entries<Resource>,
+}
+
+pub(super) struct Entries<T>(Vec<(Access, T)>);
+
+impl Listing {
+    pub(super) fn new(served: &Served, api: &Api) -> Self {
+        let mut listing = Self::default();
+        for operation in served.operations.iter().filter(|it| it.is_handled()) {
+            listing.add(api, &operation.definition);
+        }
+        listing
+    }
+
+    fn add(&mut self, api: &Api, of: &Definition) {
+        if let Some(tool) = api.tool(of.name) {
+            self.tools.0.push((of.access, listed(tool)));
+        } else if let Binding::Resource {
+            uri_template,
+            mime_type,
+            ..
+        } = of.binding
+        {
+            let text = |name| api.text(of, name).map(str::to_owned);
+            let (title, description) = (text("title"), text("description"));
+            if uri_template.contains('{') {
+                let mut it = ResourceTemplate::new(uri_template, of.name).with_mime_type(mime_type);
+                (it.title, it.description) = (title, description);
+                self.templates.0.push((of.access, it));
+            } else {
+                let mut it = Resource::new(uri_template, of.name).with_mime_type(mime_type);
+                (it.title, it.description) = (title, description);
+                self.resources.0.push((of.access, it));
+            }
+        }
+    }
+
+    pub(super) fn has_resources(&self) -> bool {
+        !(self.templates.0.is_empty() && self.resources.0.is_empty())
+    }
+}
+
+impl<T: Clone> Entries<T> {
+    pub(super) fn shown(&self, served: &Served, caller: &Caller) -> Vec<T> {
+        let shown = (self.0.iter()).filter(|(access, _)| served.shows(caller, access));
+        shown.map(|(_, entry)| entry.clone()).collect()
+    }
+}
+
+impl<T> Default for Entries<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+fn listed(tool: &tool::Tool) -> Tool {
+    let schema = |schema: &Value| Arc::new(schema.as_object().cloned().unwrap_or_default());
+    let hints = ToolAnnotations::new()
+        .read_only(tool.annotations.read_only_hint)
+        .destructive(tool.annotations.destructive_hint)
+        .idempotent(tool.annotations.idempotent_hint)
+        .open_world(tool.annotations.open_world_hint);
+    let (name, description) = (tool.name.clone(), tool.description.clone());
+    let mut listed = Tool::new(name, description, schema(&tool.input_schema))
+        .with_title(&tool.title)
+        .with_annotations(hints)
+        .with_meta(tool.meta.clone().into());
+    listed.output_schema = tool.output_schema.as_ref().map(schema);
+    listed
+}

@@ -1,0 +1,140 @@
+//! One operation, ready to run: its schemas' checks around its handler.
+
+use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
+
+use axum::http::StatusCode;
+use futures_util::{FutureExt, future::BoxFuture};
+use jsonschema::{ValidationError, Validator};
+use mcp_admin_contracts::api::{Definition, Fulfilment};
+use serde_json::Value;
+use tokio::time::timeout;
+
+use crate::{Refusal, audit::Audit, call::Context};
+
+/// How long a handler has to wind up once its time is over.
+const GRACE: Duration = Duration::from_secs(5);
+
+pub(crate) type Answer = BoxFuture<'static, Result<Value, Refusal>>;
+
+pub(crate) struct Handler {
+    pub(crate) answer: Box<dyn Fn(Arc<Context>, Value) -> Answer + Send + Sync>,
+    /// Whether the compiler holds it to the output's schema.
+    pub(crate) is_typed: bool,
+    pub(crate) takes_route: bool,
+}
+
+pub(crate) struct Operation {
+    pub(crate) definition: Definition,
+    handler: Option<Handler>,
+    input: Validator,
+    output: Option<Validator>,
+}
+
+impl Handler {
+    fn local(definition: &Definition) -> Option<Self> {
+        let Fulfilment::Local(answer) = definition.fulfilment else {
+            return None;
+        };
+        Some(Self {
+            answer: Box::new(move |_, _| Box::pin(async move { Ok(answer()) })),
+            is_typed: false,
+            takes_route: true,
+        })
+    }
+}
+
+impl Operation {
+    pub(crate) fn new(definition: &Definition, handler: Option<Handler>) -> Result<Self, String> {
+        let compile = |schema| {
+            let options = jsonschema::options().should_validate_formats(true);
+            let fault = |why| format!("{}: a schema does not compile: {why}", definition.name);
+            options.build(schema).map_err(fault)
+        };
+        let handler = handler.or_else(|| Handler::local(definition));
+        let untyped = handler.as_ref().filter(|it| !it.is_typed);
+        Ok(Self {
+            input: compile(definition.input_schema())?,
+            output: (untyped.map(|_| compile(definition.output_schema()))).transpose()?,
+            definition: definition.clone(),
+            handler,
+        })
+    }
+
+    pub(crate) fn is_handled(&self) -> bool {
+        self.handler.is_some()
+    }
+
+    pub(crate) fn takes_route(&self) -> bool {
+        self.handler.as_ref().is_some_and(|it| it.takes_route)
+    }
+
+    pub(crate) fn fits(&self, input: &Value) -> bool {
+        self.input.is_valid(input)
+    }
+
+    /// Runs a call that the caller may make, and logs it.
+    pub(crate) async fn run(
+        &self,
+        context: &Arc<Context>,
+        input: Result<Value, Refusal>,
+        audit: Audit,
+    ) -> Result<Value, Refusal> {
+        let output = self.answer(context, input).await;
+        let outcome = output.as_ref().map_or_else(Refusal::code, |_| "ok");
+        (audit.of(self.definition.name)).end(Some(&context.caller), outcome);
+        output
+    }
+
+    async fn answer(
+        &self,
+        context: &Arc<Context>,
+        input: Result<Value, Refusal>,
+    ) -> Result<Value, Refusal> {
+        let name = self.definition.name;
+        let handler = self.handler.as_ref().ok_or_else(|| {
+            let message = format!("this host does not implement {name}");
+            Refusal::new(StatusCode::NOT_IMPLEMENTED, "not_implemented", message)
+        })?;
+        let input = input?;
+        if let Err(fault) = self.input.validate(&input) {
+            return Err(Refusal::invalid(placed("input", &fault)));
+        }
+        let output = self.in_time(context, (handler.answer)(context.clone(), input));
+        let output = output.await?;
+        if let Some(Err(fault)) = self.output.as_ref().map(|it| it.validate(&output)) {
+            // Even a key of the output may be a secret, so only the schema's place is named.
+            let (status, rule) = (StatusCode::INTERNAL_SERVER_ERROR, fault.schema_path());
+            let message = format!("{name} ran, but its output breaks its schema at #{rule}");
+            return Err(Refusal::new(status, "invalid_output", message));
+        }
+        Ok(output)
+    }
+
+    async fn in_time(&self, context: &Context, answer: Answer) -> Result<Value, Refusal> {
+        const UNKNOWN: &str = "it may or may not have taken effect";
+        let (name, limit) = (self.definition.name, self.definition.time_limit());
+        let mut answer = AssertUnwindSafe(answer).catch_unwind();
+        match timeout(limit, &mut answer).await {
+            Ok(Ok(output)) => output,
+            Ok(Err(_panic)) => Err(Refusal::internal(format!("{name} failed; {UNKNOWN}"))),
+            Err(_elapsed) => {
+                context.cancellation.cancel();
+                tokio::spawn(timeout(GRACE, answer));
+                let message = format!("{name} did not end within {limit:?}; {UNKNOWN}");
+                let status = StatusCode::GATEWAY_TIMEOUT;
+                Err(Refusal::new(status, "timeout", message))
+            }
+        }
+    }
+}
+
+/// In the form of an `ArgumentError`: the place as a dotted path, and no value.
+fn placed(whole: &str, fault: &ValidationError<'_>) -> String {
+    let steps = Vec::from_iter(fault.instance_path().iter().map(|step| step.to_string()));
+    let place = Some(steps.join(".")).filter(|it| !it.is_empty());
+    format!(
+        "`{}`: {}",
+        place.as_deref().unwrap_or(whole),
+        fault.masked()
+    )
+}
