@@ -1,14 +1,12 @@
 // Official clients, through `pulse-mcp --registry admin`, to the example host.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
 import { test } from "node:test";
 
 import { strictlyListed } from "./clients/inspector.js";
 import { python } from "./clients/python.js";
 import { typescriptV1, typescriptV2 } from "./clients/typescript.js";
+import { started } from "./servers.js";
 import {
   type Client,
   type Json,
@@ -45,14 +43,14 @@ function callers(client: Client, origin: string): As {
 }
 
 async function balance(session: Session): Promise<unknown> {
-  const { wallet } = outputOf(await session.call("getUserTokenWallet", { accountId: "ada" }));
+  const { wallet } = outputOf(await session.call("getUserTokenWallet", { accountId: "account-1" }));
   return (wallet as Json).availableTokenSubunits;
 }
 
 async function creditNeedsTwoOwners(as: As): Promise<void> {
   const approval = await as("owner-a", async (session) => {
     const proposed = await session.call("proposeTokenCredit", {
-      targetAccountId: "ada",
+      targetAccountId: "account-1",
       targetWalletKind: "personal",
       amountTokenSubunits: "9007199254740993",
       reasonCode: "goodwill",
@@ -103,10 +101,7 @@ async function feedbackFollowsItsFlag(as: As): Promise<void> {
 
 function testWithHost(name: string, scenario: (origin: string) => Promise<void>): void {
   void test(name, { timeout: 300_000 }, async (context) => {
-    const host = spawn(located("INTEROP_BINARIES", "example-host"), ["--port", "0"]);
-    context.after(() => host.kill());
-    const [origin] = (await once(createInterface(host.stdout), "line")) as [string];
-    await scenario(origin);
+    await scenario(await started(context, "example-host"));
   });
 }
 

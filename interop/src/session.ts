@@ -17,6 +17,13 @@ export interface Launch {
   confirms?: boolean;
 }
 
+/** Where a client finds a host, and the token that it bears. */
+export interface Remote {
+  url: string;
+  token: string;
+  confirms?: undefined;
+}
+
 export interface ToolResult {
   content: { text: string }[];
   structuredContent?: Json;
@@ -81,7 +88,7 @@ export interface Client {
   era: Era;
   /** Whether its user can see a notification that MCP does not define. */
   showsCustomNotices: boolean;
-  connect(launch: Launch, inbox: Inbox): Promise<Connection>;
+  connect(launch: Launch | Remote, inbox: Inbox): Promise<Connection>;
 }
 
 export class Session {
@@ -108,7 +115,7 @@ export class Session {
 /** Runs `scenario` in a session, in which the client must find nothing to complain of. */
 export async function inSession<T>(
   client: Client,
-  launch: Launch,
+  launch: Launch | Remote,
   scenario: (session: Session) => Promise<T>,
 ): Promise<T> {
   const inbox: Inbox = { notices: [], errors: [], questions: [] };

@@ -100,6 +100,7 @@ export const inspector: Client = {
   era: "legacy",
   showsCustomNotices: false,
   async connect(launch, inbox) {
+    assert.ok(!("url" in launch), "the inspector is driven over stdio");
     const home = await Home.with(launch);
     const mcpdo = (...args: string[]) => home.run("mcpdo", args);
     const streams: ChildProcess[] = [];

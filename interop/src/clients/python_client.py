@@ -9,8 +9,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import httpx2
 from mcp import Client, StdioServerParameters
 from mcp.client.extension import ClientExtension, NotificationBinding
+from mcp.client.streamable_http import streamable_http_client
 from mcp.types import ElicitRequestParams, ElicitResult
 from pydantic import BaseModel, ConfigDict
 
@@ -84,9 +86,15 @@ async def carry_out(client: Client, method: str, params: dict[str, Any]) -> Base
 
 
 async def main(wanted_era: str, launch: str) -> None:
-    confirms = json.loads(launch).get("confirms")
+    target = json.loads(launch)
+    confirms = target.get("confirms")
+    bearer = {"authorization": f"Bearer {target.get('token')}"}
     client = Client(
-        StdioServerParameters.model_validate_json(launch),
+        streamable_http_client(
+            target["url"], http_client=httpx2.AsyncClient(headers=bearer, trust_env=False)
+        )
+        if "url" in target
+        else StdioServerParameters.model_validate(target),
         mode="legacy" if wanted_era == "legacy" else "auto",
         message_handler=on_message,
         elicitation_callback=None if confirms is None else partial(ask_person, confirms),

@@ -1,16 +1,27 @@
 // Both generations of the TypeScript SDK.
 
-import { Client as ClientV2 } from "@modelcontextprotocol/client";
+import {
+  Client as ClientV2,
+  StreamableHTTPClientTransport as HttpV2,
+} from "@modelcontextprotocol/client";
 import { StdioClientTransport as StdioV2 } from "@modelcontextprotocol/client/stdio";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport as HttpV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
-import type { Client, Era, Inbox, Launch, Methods, Notice } from "../session.js";
+import type { Client, Era, Inbox, Launch, Methods, Notice, Remote } from "../session.js";
 
 const IDENTITY = { name: "interop", version: "1" };
 
-function capabilitiesFor({ confirms }: Launch) {
+function bearing({ url, token }: Remote) {
+  return [
+    new URL(url),
+    { requestInit: { headers: { authorization: `Bearer ${token}` } } },
+  ] as const;
+}
+
+function capabilitiesFor({ confirms }: Launch | Remote) {
   return confirms === undefined ? {} : { elicitation: { form: {} } };
 }
 
@@ -49,7 +60,7 @@ export const typescriptV1: Client = {
       client.setRequestHandler(ElicitRequestSchema, person(launch.confirms, inbox));
     }
     const methods = attach(client, inbox);
-    await client.connect(new StdioV1(launch));
+    await client.connect("url" in launch ? new HttpV1(...bearing(launch)) : new StdioV1(launch));
     return { era: "legacy", methods, close: () => client.close() };
   },
 };
@@ -68,7 +79,7 @@ export const typescriptV2 = (era: Era): Client => ({
     if (era === "modern") {
       methods["resources/subscribe"] = ({ uri }) => client.listen({ resourceSubscriptions: [uri] });
     }
-    await client.connect(new StdioV2(launch));
+    await client.connect("url" in launch ? new HttpV2(...bearing(launch)) : new StdioV2(launch));
     return { era: client.getProtocolEra(), methods, close: () => client.close() };
   },
 });

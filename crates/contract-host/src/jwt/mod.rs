@@ -134,6 +134,7 @@ fn described(fault: &ErrorKind) -> Option<&'static str> {
         ErrorKind::MissingRequiredClaim(_) | ErrorKind::InvalidClaimFormat(_) => {
             "the token needs a well-formed iss, aud, exp and sub"
         }
+        ErrorKind::InvalidToken => "the token is malformed",
         _ => return None,
     })
 }

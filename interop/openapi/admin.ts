@@ -9,7 +9,7 @@ type Proposed = Propose["responses"][200]["content"]["application/json"];
 type History = operations["getFeatureFlagHistory"]["parameters"];
 
 export const credit: Credit = {
-  targetAccountId: "ada",
+  targetAccountId: "account-1",
   targetWalletKind: "personal",
   amountTokenSubunits: "5000",
   reasonCode: "goodwill",
@@ -38,7 +38,7 @@ export const otherWallet: Credit = { ...credit, targetWalletKind: "household" };
 export const unknownField: Credit = { ...credit, approvedBy: "me" };
 
 // @ts-expect-error The other fields are required.
-export const incomplete: Credit = { targetAccountId: "ada" };
+export const incomplete: Credit = { targetAccountId: "account-1" };
 
 // @ts-expect-error A path parameter is required.
 export const noKey: History = { query: { days: 7 } };

@@ -1,0 +1,13 @@
+//! Hosts that each test starts on loopback, called at the wire.
+
+mod access;
+mod admin;
+mod calls;
+mod client;
+mod documents;
+#[cfg(feature = "jwt")]
+mod jwt;
+mod limits;
+mod log;
+mod setup;
+mod shop;

@@ -1,0 +1,27 @@
+// The official conformance suite, on the example host. It cannot send a token, so a proxy adds one.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import { test } from "node:test";
+
+import { roundRobin, started } from "./servers.js";
+
+for (const revision of ["2025-11-25", "2026-07-28"]) {
+  void test(`all that ${revision} requires, but for the listed scenarios`, async (context) => {
+    const host = await started(context, "example-host");
+    const { origin } = await roundRobin(context, [host], ["authorization", "Bearer owner-a"]);
+    const suite = spawn("conformance", [
+      ...["server", "--url", `${origin}/api/mcp`, "--requirements", revision],
+      ...["--expected-failures", "conformance.yml"],
+    ]);
+    const [report, errors, exit] = await Promise.all([
+      text(suite.stdout),
+      text(suite.stderr),
+      once(suite, "exit"),
+    ]);
+    assert.deepEqual(exit, [0, null], report + errors);
+    context.diagnostic(report.slice(report.lastIndexOf("Total:")).split("\n")[0] ?? "");
+  });
+}

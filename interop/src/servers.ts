@@ -1,0 +1,54 @@
+// Hosts and proxies that a test starts on loopback, and that end with it.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { type RequestListener, createServer, request } from "node:http";
+import type { AddressInfo } from "node:net";
+import { createInterface } from "node:readline";
+import type { TestContext } from "node:test";
+
+import { located } from "./session.js";
+
+/** Gives the origin that the program prints. */
+export async function started(
+  context: TestContext,
+  program: "example-host" | "helpdesk",
+  ...options: string[]
+): Promise<string> {
+  const command = program === "helpdesk" ? ["serve"] : [];
+  const args = [...command, "--port", "0", ...options];
+  const host = spawn(located("INTEROP_BINARIES", program), args, {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  context.after(() => host.kill());
+  const [origin] = (await once(createInterface(host.stdout), "line")) as [string];
+  return origin;
+}
+
+export async function listening(context: TestContext, answer: RequestListener): Promise<string> {
+  const server = createServer(answer).listen(0, "127.0.0.1");
+  context.after(() => {
+    server.close().closeAllConnections();
+  });
+  await once(server, "listening");
+  return `http://127.0.0.1:${String((server.address() as AddressInfo).port)}`;
+}
+
+/** Sends each request, with `added` headers, to the next of `origins`. `visited` records which. */
+export async function roundRobin(
+  context: TestContext,
+  origins: string[],
+  added: string[] = [],
+): Promise<{ origin: string; visited: number[] }> {
+  const visited: number[] = [];
+  const origin = await listening(context, (incoming, outgoing) => {
+    const turn = visited.length % origins.length;
+    visited.push(turn);
+    const options = { method: incoming.method, headers: [...incoming.rawHeaders, ...added] };
+    const onward = request(new URL(incoming.url ?? "/", origins[turn]), options, (reply) => {
+      reply.pipe(outgoing.writeHead(reply.statusCode ?? 502, reply.rawHeaders));
+    });
+    incoming.pipe(onward).on("error", () => outgoing.destroy());
+  });
+  return { origin, visited };
+}
