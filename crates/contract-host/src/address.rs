@@ -13,30 +13,35 @@ pub(crate) struct Addresses {
     pub(crate) origin: String,
     hosts: Vec<String>,
     origins: Vec<String>,
+    /// A host on loopback has all of its names, and takes calls from its pages at any port.
+    is_local: bool,
 }
 
 impl Addresses {
     pub(crate) fn new(own: &str, hosts: &[String], origins: &[String]) -> Result<Self, SetupError> {
         let own = origin(own)?;
-        let mut aliases = vec![own.clone()];
-        if is_loopback(&own) {
-            aliases.extend(LOOPBACK.iter().filter_map(|name| {
-                let mut alias = own.clone();
-                alias.set_host(Some(name)).ok().map(|()| alias)
-            }));
-        }
-        let own_hosts = aliases.iter().filter_map(Url::host_str).map(host);
-        let hosts = own_hosts.chain(hosts.iter().map(|name| host(name)));
-        let hosts = hosts.collect::<Result<_, _>>()?;
-        for other in origins {
-            aliases.push(origin(other)?);
-        }
-        let text = |url: &Url| url.origin().ascii_serialization();
+        let names = own
+            .host_str()
+            .into_iter()
+            .chain(hosts.iter().map(String::as_str));
+        let text = |url: Url| url.origin().ascii_serialization();
+        let others = origins.iter().map(|it| origin(it).map(text));
         Ok(Self {
-            origin: text(&own),
-            hosts,
-            origins: aliases.iter().map(text).collect(),
+            hosts: names.map(host).collect::<Result<_, _>>()?,
+            origins: others.collect::<Result<_, _>>()?,
+            is_local: is_loopback(&own),
+            origin: text(own),
         })
+    }
+
+    fn has_host(&self, name: &str) -> bool {
+        among(&self.hosts, name) || self.is_local && among(&LOOPBACK, name)
+    }
+
+    fn has_origin(&self, origin: &str) -> bool {
+        origin.eq_ignore_ascii_case(&self.origin)
+            || among(&self.origins, origin)
+            || self.is_local && Url::parse(origin).is_ok_and(|it| is_loopback(&it))
     }
 
     pub(crate) fn check(&self, request: &Parts) -> Result<(), Refusal> {
@@ -44,12 +49,12 @@ impl Addresses {
         let stated = request.headers.get_all(header::HOST).iter();
         let stated = stated.map(|it| Authority::try_from(it.as_bytes()).ok());
         let mut named = stated.chain(request.uri.authority().cloned().map(Some));
-        let is_ours = |it: Option<Authority>| it.is_some_and(|it| among(&self.hosts, it.host()));
+        let is_ours = |it: Option<Authority>| it.is_some_and(|it| self.has_host(it.host()));
         if !(named.next().is_some_and(is_ours) && named.all(is_ours)) {
             let message = "the Host header is not a name of this server";
             return Err(Refusal::forbidden("forbidden_host", message));
         }
-        let is_allowed = |it: &HeaderValue| it.to_str().is_ok_and(|it| among(&self.origins, it));
+        let is_allowed = |it: &HeaderValue| it.to_str().is_ok_and(|it| self.has_origin(it));
         let mut origins = request.headers.get_all(header::ORIGIN).iter();
         if !origins.all(is_allowed) {
             let message = "pages of this Origin may not call this server";
@@ -63,8 +68,10 @@ pub(crate) fn is_loopback(url: &Url) -> bool {
     url.host_str().is_some_and(|it| LOOPBACK.contains(&it))
 }
 
-fn among(names: &[String], name: &str) -> bool {
-    names.iter().any(|it| it.eq_ignore_ascii_case(name))
+fn among(names: &[impl AsRef<str>], name: &str) -> bool {
+    names
+        .iter()
+        .any(|it| it.as_ref().eq_ignore_ascii_case(name))
 }
 
 fn host(name: &str) -> Result<String, SetupError> {

@@ -274,3 +274,27 @@ fn a_rejected_proposal_stays_listed_and_cannot_be_approved() {
         "rejected"
     );
 }
+
+#[test]
+fn an_empty_key_or_account_is_refused() {
+    let host = Host::start();
+    for (field, blank) in [
+        ("idempotencyKey", ""),
+        ("idempotencyKey", " "),
+        ("targetAccountId", ""),
+    ] {
+        let mut body = credit("1", "k1");
+        body[field] = blank.into();
+        let (status, reply) = host.call("owner-a", PROPOSE, Some(&body));
+        assert_eq!(
+            (status, &reply["message"]),
+            (400, &json!(format!("`{field}`: must not be empty")))
+        );
+    }
+    let wallet = host.get("support", "/api/mcp/economy/users/%20/wallet");
+    assert_eq!(wallet["error"], "invalid_input");
+    assert_eq!(
+        host.get("support", "/api/mcp/economy/adjustments")["items"],
+        json!([])
+    );
+}

@@ -54,10 +54,6 @@ impl Listing {
             }
         }
     }
-
-    pub(super) fn has_resources(&self) -> bool {
-        !(self.templates.0.is_empty() && self.resources.0.is_empty())
-    }
 }
 
 impl<T: Clone> Entries<T> {

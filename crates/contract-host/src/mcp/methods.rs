@@ -79,12 +79,27 @@ impl Methods {
 impl ServerHandler for Methods {
     fn get_info(&self) -> ServerConfig {
         let api = &self.served.editions[0];
-        let mut capabilities = ServerCapabilities::builder().enable_tools().build();
-        capabilities.resources = self.listings[0].has_resources().then(Default::default);
+        // It has no prompts and sends no log, but the conformance suite requires both methods.
+        #[expect(deprecated, reason = "the revisions up to 2025-11-25 have logging")]
+        let capabilities = ServerCapabilities::builder()
+            .enable_logging()
+            .enable_prompts()
+            .enable_resources()
+            .enable_tools()
+            .build();
         let mut info = ServerConfig::new(capabilities)
             .with_server_info(Implementation::new(api.spec().name, api.spec().version));
         info.instructions = api.description().map(str::to_owned);
         info
+    }
+
+    #[expect(deprecated, reason = "the revisions up to 2025-11-25 have logging")]
+    async fn set_level(&self, _: SetLevelRequestParams, _: Request) -> Answer<()> {
+        Ok(())
+    }
+
+    async fn list_prompts(&self, _: Paging, _: Request) -> Answer<ListPromptsResult> {
+        Ok(ListPromptsResult::default())
     }
 
     async fn list_tools(&self, paging: Paging, request: Request) -> Answer<ListToolsResult> {
@@ -163,7 +178,9 @@ impl ServerHandler for Methods {
         request: Request,
     ) -> Answer<CustomResult> {
         let needed = match unread.method.as_str() {
-            "initialize" => "initialize takes protocolVersion, capabilities and clientInfo",
+            "initialize" if request.meta.protocol_version().is_none() => {
+                "initialize takes protocolVersion, capabilities and clientInfo"
+            }
             "tools/call" => "tools/call takes one name, and any arguments as one object",
             "resources/read" => "resources/read takes one uri",
             _ => {

@@ -231,7 +231,6 @@ fn a_foreign_host_or_origin_is_refused_on_every_route() {
         it.allow_host("shop.internal")
             .allow_origin("https://app.example")
     });
-    let by_name = server.origin.replace("127.0.0.1", "localhost");
     for (header, value, expected) in [
         ("host", "rebound.example", 403),
         ("host", "127.0.0.1.rebound.example", 403),
@@ -239,12 +238,12 @@ fn a_foreign_host_or_origin_is_refused_on_every_route() {
         ("host", "LOCALHOST:1", 200),
         ("host", "shop.internal:8080", 200),
         ("origin", "https://other.example", 403),
-        ("origin", "http://127.0.0.1:1", 403),
+        ("origin", "http://localhost.other.example", 403),
         ("origin", "http://app.example", 403),
         ("origin", "null", 403),
         ("origin", "https://app.example", 200),
         ("origin", &server.origin, 200),
-        ("origin", &by_name, 200),
+        ("origin", "http://localhost:1", 200),
     ] {
         for request in [
             server.rest("all", "GET /orders/1"),
@@ -259,4 +258,26 @@ fn a_foreign_host_or_origin_is_refused_on_every_route() {
             );
         }
     }
+}
+
+#[test]
+fn a_public_host_does_not_answer_to_loopback_names() {
+    let server = Server::start(|_| {
+        let host = shop::handled(Host::new(
+            shop::api(),
+            "https://Shop.example:443",
+            shop::gate,
+        ));
+        host.router(Trail::default()).unwrap()
+    });
+    let get = || server.rest("all", "GET /orders/1");
+    let from = |origin| {
+        get()
+            .header("host", "shop.example")
+            .header("origin", origin)
+    };
+    assert_eq!(get().raw_status(), 403);
+    assert_eq!(from("http://localhost").raw_status(), 403);
+    assert_eq!(from("https://shop.example:8443").raw_status(), 403);
+    assert_eq!(from("https://shop.example").raw_status(), 200);
 }
