@@ -88,7 +88,17 @@ fn offers(node: &Value) -> bool {
     all("type").any(|name| name == "null") || all("anyOf").any(|it| it["type"] == "null")
 }
 
+/// What can only be `null` stays so, since an empty list of types or values is no schema.
 fn remove_from(node: &mut Value) {
+    let is_all = |keyword: &str, is_null: fn(&Value) -> bool| {
+        (node[keyword].as_array()).is_some_and(|all| all.iter().all(is_null))
+    };
+    if is_all("type", |it| it == "null")
+        || is_all("enum", Value::is_null)
+        || is_all("anyOf", |it| it["type"] == "null")
+    {
+        return;
+    }
     let Value::Object(node) = node else {
         return;
     };

@@ -21,7 +21,7 @@ use crate::{
 pub(crate) struct Validate {
     /// An operation's name, as `list` prints it
     name: String,
-    /// Look NAME up in this contract: a snapshot, or anything else that `mcp-contracts diff` reads
+    /// Look NAME up in this contract: a server's snapshot or tool list
     #[arg(long, value_name = "FILE")]
     contract: Option<PathBuf>,
     /// The operation's arguments as one JSON object, path parameters included
