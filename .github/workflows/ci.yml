@@ -15,20 +15,21 @@ jobs:
   checks:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
-          fetch-depth: 0 # the release tags
+          fetch-depth: 0 # the latest release is the baseline
           persist-credentials: false
-      - uses: mamba-org/setup-micromamba@v2
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 20
-      - uses: actions/setup-python@v5
+      - uses: mamba-org/setup-micromamba@v3
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
+      - uses: Swatinem/rust-cache@v2
       - run: .ci/checks
+        env:
+          TOOLS: ${{ runner.temp }}/tools # the cache prunes what it does not know from target/
       - name: Advisories
-        run: target/tools/bin/cargo-deny --workspace check advisories
+        run: |
+          "$RUNNER_TEMP/tools/bin/cargo-deny" --workspace check advisories
 
   other-systems:
     strategy:
@@ -36,9 +37,10 @@ jobs:
         os: [macos-15, windows-2025]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
+      - uses: Swatinem/rust-cache@v2
       - run: cargo test --locked
       - if: runner.os == 'Windows'
         run: Invoke-ScriptAnalyzer install-mcp.ps1 -EnableExit

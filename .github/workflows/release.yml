@@ -15,6 +15,16 @@ jobs:
   checks:
     uses: ./.github/workflows/ci.yml
 
+  slow-checks:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0 # the latest release is the baseline
+          persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v3
+      - run: .ci/slow-checks
+
   build:
     strategy:
       matrix:
@@ -29,37 +39,33 @@ jobs:
     env:
       ASSET: pulse-mcp-${{ matrix.asset }}
       TARGET: ${{ matrix.target }}
-      BUILD: ${{ startsWith(matrix.asset, 'linux') && 'zigbuild' || 'build' }}
       SUFFIX: ${{ endsWith(matrix.asset, '.exe') && '.exe' || '' }}
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - if: runner.os == 'Linux'
-        run: pipx install --include-deps cargo-zigbuild
       - run: |
-          rustup target add "$TARGET"
-          cargo "$BUILD" --locked --release --package pulse-mcp --target "$TARGET"
+          .ci/build-release "$TARGET"
           cp "target/$TARGET/release/pulse-mcp$SUFFIX" "$ASSET"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ env.ASSET }}
           path: ${{ env.ASSET }}
           if-no-files-found: error
 
   publish:
-    needs: [checks, build]
+    needs: [checks, slow-checks, build]
     runs-on: ubuntu-24.04
     permissions:
       attestations: write
       contents: write
       id-token: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
@@ -73,7 +79,7 @@ jobs:
           cargo cyclonedx --manifest-path crates/pulse-mcp/Cargo.toml --format json --target all
           cp crates/pulse-mcp/pulse-mcp.cdx.json install-mcp.sh install-mcp.ps1 dist/
           cd dist && sha256sum install-mcp.* pulse-mcp* >checksums.txt
-      - uses: actions/attest-build-provenance@v3
+      - uses: actions/attest-build-provenance@v4
         with:
           subject-checksums: dist/checksums.txt
       - run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
