@@ -1,11 +1,17 @@
-//! What it costs a host to answer one request for a document.
+//! What it costs a host to answer one request for a document, and to build an `Api`.
 
-use std::{error::Error, hint::black_box, time::Instant};
+use std::{
+    error::Error,
+    hint::black_box,
+    time::{Duration, Instant},
+};
 
 use mcp_admin_contracts::{
-    Contract,
+    Api, Contract,
+    api::{Access, Route, Spec, define},
     descriptor::{Flag, Listing},
     document::{AuthenticatedUser, Rollout, Surface},
+    registry::token_finance::{AdjustmentReply, ProposeTokenCredit},
 };
 
 const BATCHES: usize = 31;
@@ -28,26 +34,60 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
 
     println!(
-        "{:20}{:>10}{:>13}{:>10}{:>10}",
-        "", "median", "allocations", "bytes", "baseline"
+        "{:20}{:>10}{:>13}{:>10}",
+        "", "median", "allocations", "size"
     );
-    report("ready discovery", 420, || {
+    report("ready discovery", || {
         black_box(contract).discovery_json().len()
     });
-    report("ready schema", 3900, || {
-        black_box(contract).schema_json().len()
-    });
-    report("narrowed discovery", 420, || {
+    report("ready schema", || black_box(contract).schema_json().len());
+    report("narrowed discovery", || {
         black_box(narrowed().discovery_json()).len()
     });
-    report("narrowed schema", 3900, || {
+    report("narrowed schema", || {
         black_box(narrowed().schema_json()).len()
     });
-    report("narrowed context", 36, || black_box(context()).len());
+    report("narrowed context", || black_box(context()).len());
+    let api = contract.api()?;
+    report("narrowed tool list", || {
+        let api = black_box(&api).narrowed(|it| !it.access.rollout_flags.contains(&Flag::FEEDBACK));
+        black_box(api.tools()).len()
+    });
+
+    let [small, large] = [100, 1000].map(build_time);
+    let ratio = large.div_duration_f64(small);
+    println!("\nan Api of 100 operations: {small:.1?}; of 1,000: {large:.1?}, {ratio:.1} times");
     Ok(())
 }
 
-fn report(name: &str, baseline_micros: u32, document_length: impl Fn() -> usize) {
+/// The median time to declare that many operations and build their `Api`.
+fn build_time(count: usize) -> Duration {
+    static WRITE: Access = Access::mutation(&[], &[], &[]);
+    let places = (0..count).map(|n| (&*format!("op{n}").leak(), &*format!("/op/{n}").leak()));
+    let places = Vec::from_iter(places);
+    let text = |(name, _): &(&str, _)| format!("shop-action-{name}-description = Do {name}.\n");
+    let texts: String = places.iter().map(text).collect();
+    let mut times = [(); 9].map(|()| {
+        let started = Instant::now();
+        let all = places.iter().map(|&(name, path)| {
+            let operation = define(name, &WRITE).route(Route::post(path));
+            operation
+                .taking::<ProposeTokenCredit>()
+                .returning::<AdjustmentReply>()
+        });
+        let api = Api::builder(&Spec::new("shop", "1"))
+            .add_all(all)
+            .texts(&texts)
+            .build();
+        let elapsed = started.elapsed();
+        assert_eq!(api.expect("a sound contract").tools().len(), count);
+        elapsed
+    });
+    times.sort();
+    times[times.len() / 2]
+}
+
+fn report(name: &str, document_length: impl Fn() -> usize) {
     let mut bytes = 0;
     let allocations = allocation_counter::measure(|| bytes = document_length()).count_total;
     let mut batches = [(); BATCHES].map(|()| {
@@ -59,5 +99,5 @@ fn report(name: &str, baseline_micros: u32, document_length: impl Fn() -> usize)
     });
     batches.sort();
     let median = batches[BATCHES / 2];
-    println!("{name:20}{median:>10.1?}{allocations:>13}{bytes:>10}{baseline_micros:>7} µs");
+    println!("{name:20}{median:>10.1?}{allocations:>13}{bytes:>10}");
 }

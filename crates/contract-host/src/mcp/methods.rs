@@ -12,6 +12,7 @@ use crate::{Refusal, access::Lack, call::Context, operation::Operation, served::
 
 type Request = RequestContext<RoleServer>;
 type Paging = Option<PaginatedRequestParams>;
+type Captures = Vec<(String, String)>;
 type Answer<T> = Result<T, ErrorData>;
 
 #[derive(Clone)]
@@ -62,7 +63,7 @@ impl Methods {
     }
 
     /// The template that fits `uri` with the fewest placeholders, its media type, and their values.
-    fn resource(&self, uri: &str) -> Option<(&Operation, &'static str, Vec<(String, String)>)> {
+    fn resource(&self, uri: &str) -> Option<(&Operation, &'static str, Captures)> {
         let handled = self.served.operations.iter().filter(|it| it.is_handled());
         let fitting = handled.filter_map(|it| match it.definition.binding {
             Binding::Resource {
