@@ -69,7 +69,9 @@ fn with_block(page: &str, name: &str, text: &str) -> Option<String> {
 /// The docs' Rust examples run as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/contract.md")]
 #[doc = include_str!("../../../docs/hosts.md")]
+#[doc = include_str!("../../../docs/own-contract.md")]
 #[doc = include_str!("../../../docs/translations.md")]
 struct Examples;
 
