@@ -7,7 +7,11 @@ use std::time::Duration;
 
 use mcp_admin_contracts::{
     Contract,
-    registry::{self, pulse, surface},
+    registry::{
+        self,
+        pulse::{self, monitoring::CATEGORY},
+        surface,
+    },
     tool::{
         Dispatch, Tool,
         pulse::{Manifest, Offering, Prompt, monitoring},
@@ -173,8 +177,14 @@ impl Features {
         }
         for name in &selection.toolsets {
             if self.tools.iter().all(|tool| tool.category != *name) {
-                self.warnings
-                    .push(format!("--toolsets: no tool has the category {name:?}"));
+                let remedy = if name == CATEGORY {
+                    " without --monitoring"
+                } else {
+                    ""
+                };
+                self.warnings.push(format!(
+                    "--toolsets: no tool has the category {name:?}{remedy}"
+                ));
             }
         }
     }

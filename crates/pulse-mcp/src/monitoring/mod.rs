@@ -104,7 +104,7 @@ impl Monitor<'_> {
                 .await
                 .ok();
         }
-        if input.node.is_some() {
+        if input.needs_hosts()? {
             background.hosts = Some(self.fleet(&Filter::hosts(), Affordable).await?);
         }
         let listing = self.fleet(&input.filter(&background)?, Affordable).await?;

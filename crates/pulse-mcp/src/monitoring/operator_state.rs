@@ -46,7 +46,9 @@ impl<'a> Monitor<'a> {
         };
         let vouching = async {
             let guard = self.shared.operator_state.lock().await;
-            Ok((guard, self.resolve_now(RESOURCE_ID, &given).await?))
+            let found = self.resolve_now(RESOURCE_ID, &given).await?;
+            self.shared.pace.admit().await;
+            Ok((guard, found))
         };
         let (guard, found) = self.in_time(vouching).await.map_err(unchanged)?;
         arguments.insert(RESOURCE_ID.to_owned(), found.id().into());

@@ -18,7 +18,7 @@ const HOST_CHARS: usize = 64;
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Background {
-    /// The listing of [`Filter::hosts`], if the input has a `node`.
+    /// The listing of [`Filter::hosts`], if [`FindResources::needs_hosts`].
     pub hosts: Option<Listing<ResourceRow>>,
     /// All alerts, if [`FindResources::needs_alerts`] and they can be read.
     pub alerts: Option<Listing<AlertRow>>,
@@ -52,17 +52,26 @@ impl FindResources {
         Ok(has_hosts || self.status.is_some() || self.node.is_some())
     }
 
+    /// Whether the input can name a node. Pulse searches only by `name`, which for a node may be a
+    /// display name.
+    ///
+    /// # Errors
+    /// When `type` means nothing.
+    pub fn needs_hosts(&self) -> Result<bool, Refusal> {
+        let types = self.types()?;
+        let has_nodes = types.is_empty() || types.contains(&NODE);
+        Ok(self.node.is_some() || self.text.is_some() && has_nodes)
+    }
+
     /// What to ask Pulse for.
     ///
     /// # Errors
     /// When `type` means nothing, or `node` means several hosts.
     pub fn filter(&self, background: &Background) -> Result<Filter, Refusal> {
-        let types = self.types()?;
-        // Pulse searches only `name`, which for a node may be a display name.
         let is_name = |it: &Reference<'_>| it.vmid().is_none() && it.target().is_none();
-        let name_part = self.words()?.filter(|it| is_name(it) && types != [NODE]);
+        let name_part = self.words()?.filter(is_name);
         Ok(Filter {
-            types,
+            types: self.types()?,
             statuses: match self.status {
                 None => "",
                 Some(Status::Online) => "online",
@@ -97,6 +106,9 @@ impl FindResources {
             if rows.is_empty() {
                 return Err(unknown_host(background.hosts.as_ref()));
             }
+        } else if let Some(hosts) = &background.hosts {
+            rows.retain(|row| !row.is_host());
+            rows.extend(hosts.rows.iter().filter(|row| row.is_host()));
         }
         let down = background.offline_hosts(&rows);
         for row in rows.iter_mut().filter(|it| it.is_host()) {

@@ -24,6 +24,11 @@ fn the_flag_adds_seven_short_and_portable_tools_and_nothing_else_does() {
     let without = plain.names("tools");
     let refused = plain.ask("tools/call", json!({ "name": "list_alerts" }));
     assert_eq!(refused["error"]["code"], -32602);
+    let (_, text) = run(&mut program(
+        &pulse.url,
+        &["tools", "--toolsets=monitoring"],
+    ));
+    assert_has(&text, "without --monitoring");
     let list = Client::of(&pulse, &["--monitoring"]).result("tools/list", json!({}));
     let added = &list["tools"].as_array().unwrap()[without.len()..];
     assert_eq!(

@@ -73,11 +73,7 @@ fn filters_take_the_words_that_people_use_and_go_to_pulse_where_it_has_them() {
             json!(["Rack 1", "Rack 2"]),
             "type=agent&",
         ),
-        (
-            json!({ "type": "node", "text": "pve2" }),
-            json!(["Rack 2"]),
-            "type=agent&",
-        ),
+        (json!({ "text": "pve2" }), json!(["Rack 2"]), "q=pve2&"),
         (
             json!({ "type": "guest", "status": "running" }),
             json!(["dns", "vault", "web"]),
