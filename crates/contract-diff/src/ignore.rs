@@ -174,13 +174,15 @@ impl Diff {
             .iter()
             .map(|it| (it.rule, &*it.tool, &*it.path));
         self.unused_ignores.extend(list.unused(found, false));
-        for mut change in mem::take(&mut self.changes) {
+        self.changes.retain_mut(|change| {
             change.severity = *list.severities.get(change.rule).unwrap_or(&change.severity);
-            match list.reason((change.rule, &change.tool, &change.path)) {
-                Some(reason) => self.ignored.push(Ignored { change, reason }),
-                None => self.changes.push(change),
-            }
-        }
+            let Some(reason) = list.reason((change.rule, &change.tool, &change.path)) else {
+                return true;
+            };
+            let change = change.clone();
+            self.ignored.push(Ignored { change, reason });
+            false
+        });
         self.changes.sort_by(|a, b| a.order().cmp(&b.order()));
     }
 }

@@ -4,6 +4,7 @@ use std::{borrow::Cow, collections::BTreeMap};
 
 use serde_json::{Value, value::RawValue};
 
+use super::outline::outline;
 use crate::{Error, json};
 
 #[derive(Debug, Clone, Copy)]
@@ -66,6 +67,16 @@ impl<'a> Json<'a> {
         match self {
             Self::Value(value) => Ok(Cow::Borrowed(value)),
             Self::Text(text) => serde_json::from_str(text.get()).map(Cow::Owned),
+        }
+    }
+
+    /// As [`Json::value`], but only the keys and the strings at the top are sure to be there.
+    pub(super) fn outline(self) -> Result<Cow<'a, Value>, serde_json::Error> {
+        match self {
+            Self::Value(value) => Ok(Cow::Borrowed(value)),
+            Self::Text(text) => outline(text.get())
+                .map(Cow::Owned)
+                .or_else(|_| self.value()),
         }
     }
 

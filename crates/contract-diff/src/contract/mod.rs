@@ -4,6 +4,7 @@ mod entry;
 pub(crate) mod facts;
 mod lazy;
 mod mistakes;
+mod outline;
 mod pages;
 pub(crate) mod places;
 pub(crate) mod route;

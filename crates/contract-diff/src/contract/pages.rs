@@ -157,7 +157,7 @@ impl<'a> Contract<'a> {
             self.unfinished.extend(goes_on.then_some(section));
         }
         for (key, json) in members {
-            let value = checked(json, &|| text::quote(&key))?.into_owned();
+            let value = checked(json.value(), &|| text::quote(&key))?.into_owned();
             self.document[key] = value;
         }
         Ok(())
@@ -199,7 +199,7 @@ impl<'a> Contract<'a> {
         json: Json<'a>,
         place: Place<'_>,
     ) -> Result<(), Error> {
-        let value = checked(json, place)?;
+        let value = checked(json.outline(), place)?;
         let Some(name) = key.or(value["name"].as_str()).filter(|_| value.is_object()) else {
             let problem = key.map_or("is not an object with a `name`", |_| "is not an object");
             return Err(Error::malformed(place(), problem));
@@ -221,10 +221,12 @@ impl<'a> Contract<'a> {
 /// Names a value, if an error needs it.
 type Place<'p> = &'p dyn Fn() -> String;
 
-fn checked<'a>(json: Json<'a>, place: Place<'_>) -> Result<Cow<'a, Value>, Error> {
-    let value = json
-        .value()
-        .map_err(|error| Error::malformed(place(), format!("cannot be read: {error} of it")))?;
+fn checked<'a>(
+    read: serde_json::Result<Cow<'a, Value>>,
+    place: Place<'_>,
+) -> Result<Cow<'a, Value>, Error> {
+    let value =
+        read.map_err(|error| Error::malformed(place(), format!("cannot be read: {error} of it")))?;
     check_depth(&value)?;
     Ok(value)
 }

@@ -54,29 +54,31 @@ impl Diff {
     }
 
     /// Many titles, as generators write them for every field, are one line, and come last.
-    pub(super) fn lines(&self, format: Format, severity: Severity) -> Vec<Line<'_>> {
+    pub(super) fn lines(
+        &self,
+        format: Format,
+        severity: Severity,
+    ) -> impl Iterator<Item = Line<'_>> {
         let changes = self.changes.iter().filter(|it| it.severity == severity);
-        let (titles, others): (Vec<_>, Vec<_>) = changes.partition(|it| it.is_title);
-        let mut lines = folded(format, &others);
-        if titles.len() < MANY {
-            lines.extend(titles.into_iter().map(|it| line(format, it)));
-            return lines;
-        }
-        let all: Vec<_> = titles.iter().map(|it| (&*it.tool, &*it.path)).collect();
-        let Change { rule, tool, .. } = titles[0];
-        let text = format!("{}: A `title` changed. ({rule})", places(format, &all));
-        lines.push(Line {
-            rule,
-            tool,
-            text,
-            details: Vec::new(),
+        let (mut titles, others): (Vec<_>, Vec<_>) = changes.partition(|it| it.is_title);
+        let joint = (titles.len() >= MANY).then(|| {
+            let all: Vec<_> = titles.iter().map(|it| (&*it.tool, &*it.path)).collect();
+            let Change { rule, tool, .. } = titles[0];
+            titles.clear();
+            Line {
+                rule,
+                tool,
+                text: format!("{}: A `title` changed. ({rule})", places(format, &all)),
+                details: Vec::new(),
+            }
         });
-        lines
+        let single = titles.into_iter().map(move |it| line(format, it));
+        folded(format, others).chain(single).chain(joint)
     }
 }
 
 /// A harmless change that many tools share is one line, after the others.
-fn folded<'r>(format: Format, changes: &[&'r Change]) -> Vec<Line<'r>> {
+fn folded<'r>(format: Format, mut changes: Vec<&'r Change>) -> impl Iterator<Item = Line<'r>> {
     let sameness = |it: &'r Change| {
         let is_plain = it.witness.is_none() && it.wording.is_none() && !it.path.is_empty();
         (it.severity == Severity::Compatible && is_plain).then_some((
@@ -86,16 +88,14 @@ fn folded<'r>(format: Format, changes: &[&'r Change]) -> Vec<Line<'r>> {
         ))
     };
     let mut shared = BTreeMap::<_, Vec<_>>::new();
-    for &change in changes {
+    for &change in &changes {
         if let Some(key) = sameness(change) {
             shared.entry(key).or_default().push(change);
         }
     }
     shared.retain(|_, all| all.len() >= MANY);
-    let single = changes
-        .iter()
-        .filter(|it| sameness(it).is_none_or(|key| !shared.contains_key(&key)));
-    let joint = shared.values().map(|all| {
+    changes.retain(|it| sameness(it).is_none_or(|key| !shared.contains_key(&key)));
+    let joint = shared.into_values().map(move |all| {
         let tools = Vec::from_iter(all.iter().map(|it| foreign(format, &it.tool)));
         let place = format!(
             "{} of {}",
@@ -107,7 +107,10 @@ fn folded<'r>(format: Format, changes: &[&'r Change]) -> Vec<Line<'r>> {
             ..line_at(format, all[0], &place)
         }
     });
-    single.map(|it| line(format, it)).chain(joint).collect()
+    changes
+        .into_iter()
+        .map(move |it| line(format, it))
+        .chain(joint)
 }
 
 fn line(format: Format, change: &Change) -> Line<'_> {

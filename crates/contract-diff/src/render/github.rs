@@ -16,7 +16,7 @@ impl Diff {
         ];
         let lines =
             commands.map(|(severity, command)| (command, self.lines(Format::Text, severity)));
-        annotations(&lines, &self.unused_ignores, &locate) + &self.summary() + ".\n"
+        annotations(lines, &self.unused_ignores, &locate) + &self.summary() + ".\n"
     }
 }
 
@@ -25,12 +25,12 @@ impl Lint {
     pub fn annotations(&self, locate: impl Fn(&str) -> Option<(String, usize)>) -> String {
         let commands = [(Level::Error, "error"), (Level::Warning, "warning")];
         let lines = commands.map(|(level, command)| (command, self.lines(Format::Text, level)));
-        annotations(&lines, &self.unused_ignores, &locate) + &self.summary() + ".\n"
+        annotations(lines, &self.unused_ignores, &locate) + &self.summary() + ".\n"
     }
 }
 
-fn annotations(
-    commands: &[(&str, Vec<Line<'_>>)],
+fn annotations<'r>(
+    commands: impl IntoIterator<Item = (&'static str, impl IntoIterator<Item = Line<'r>>)>,
     unused: &[IgnoreEntry],
     locate: &dyn Fn(&str) -> Option<(String, usize)>,
 ) -> String {

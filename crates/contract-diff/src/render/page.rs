@@ -31,7 +31,11 @@ impl Page {
         Self { format, body }
     }
 
-    pub(super) fn findings(&mut self, heading: &str, lines: Vec<Line<'_>>) {
+    pub(super) fn findings<'r>(
+        &mut self,
+        heading: &str,
+        lines: impl IntoIterator<Item = Line<'r>>,
+    ) {
         let indent = if self.format == Format::Markdown {
             "\n  - "
         } else {
@@ -78,12 +82,13 @@ impl Page {
         self.section("Ignore entries that match nothing", unused);
     }
 
-    pub(super) fn finish(self, summary: &str) -> String {
+    pub(super) fn finish(mut self, summary: &str) -> String {
         match self.format {
-            Format::Markdown => format!(
-                "{}\n",
-                format!("**{summary}.**\n\n{}", self.body).trim_end()
-            ),
+            Format::Markdown => {
+                self.body.insert_str(0, &format!("**{summary}.**\n\n"));
+                self.body.truncate(self.body.trim_end().len());
+                self.body + "\n"
+            }
             _ => self.body + summary + ".\n",
         }
     }

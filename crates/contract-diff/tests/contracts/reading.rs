@@ -141,6 +141,16 @@ fn the_python_sdks_dump_is_the_same_contract() {
 }
 
 #[test]
+fn what_no_tree_can_hold_is_refused_while_reading() {
+    let reserved = r#"{"$serde_json::private::RawValue": 1}"#;
+    let deep = "[".repeat(200) + &"]".repeat(200);
+    for part in [r#""\ud800""#, r#"{"\ud800": 1}"#, "1e999", reserved, &deep] {
+        let text = format!(r#"[{{"name": "t", "inputSchema": {{"default": [{part}]}}}}]"#);
+        assert!(Contract::parse(&text).is_err(), "{part}");
+    }
+}
+
+#[test]
 fn a_wrong_text_is_named() {
     let deep = format!(
         r#"[{{"name": "t", "inputSchema": {}{}}}]"#,

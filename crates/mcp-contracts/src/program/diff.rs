@@ -6,7 +6,7 @@ use contract_diff::{Contract, Severity};
 
 use super::{
     git,
-    report::{Report, locator},
+    report::{Locator, Report, locator},
 };
 use crate::{commands::Outcome, contract_file::ContractFile, files, output};
 
@@ -52,15 +52,11 @@ impl Diff {
         ensure!(from_stdin <= 1, "only one file can be standard input");
 
         let accepted = self.report.ignore_list()?;
-        let new_path = self.new.as_ref().unwrap_or(&self.old);
-        let (old_file, new_file) = (self.old_file()?, ContractFile::read(new_path)?);
-        let old = old_file.as_ref().map(ContractFile::contract).transpose()?;
-        let new = new_file.contract()?;
-        let mut report = contract_diff::diff(&old.unwrap_or(Contract::empty(new.kind())), &new)?;
+        let (mut report, locate) = self.compare()?;
         report.ignore(&accepted);
         output::print(&match self.report.page_format() {
             Some(format) => report.render(format),
-            None => report.annotations(locator(new_path, &new_file, &new)),
+            None => report.annotations(locate),
         })?;
 
         let threshold = match self.fail_on {
@@ -68,6 +64,20 @@ impl Diff {
             FailOn::Review => Severity::Review,
         };
         Ok(Outcome::failing_if(report.worst() >= Some(threshold)))
+    }
+
+    /// Both texts are let go before the report is written, which can be as large.
+    fn compare(&self) -> Result<(contract_diff::Diff, Locator)> {
+        let new_path = self.new.as_ref().unwrap_or(&self.old);
+        let (old_file, new_file) = (self.old_file()?, ContractFile::read(new_path)?);
+        let old = old_file.as_ref().map(ContractFile::contract).transpose()?;
+        let new = new_file.contract()?;
+        let report = contract_diff::diff(&old.unwrap_or(Contract::empty(new.kind())), &new)?;
+        let locate = match self.report.page_format() {
+            Some(_) => Box::new(|_: &str| None),
+            None => locator(new_path, &new_file, &new),
+        };
+        Ok((report, locate))
     }
 
     /// `None` for a contract that is new since the base.

@@ -56,12 +56,11 @@ impl Report {
     }
 }
 
-/// Finds a tool's file and line. What the contract no longer has is shown at its start.
-pub(super) fn locator(
-    path: &Path,
-    file: &ContractFile,
-    contract: &Contract<'_>,
-) -> impl Fn(&str) -> Option<(String, usize)> {
+/// Finds a tool's file and line.
+pub(super) type Locator = Box<dyn Fn(&str) -> Option<(String, usize)>>;
+
+/// What the contract no longer has is shown at its start.
+pub(super) fn locator(path: &Path, file: &ContractFile, contract: &Contract<'_>) -> Locator {
     let tool_files = file
         .tool_files
         .iter()
@@ -71,10 +70,10 @@ pub(super) fn locator(
         .collect();
     let whole = (tool_files.is_empty() && !files::is_stdin(path)).then(|| from_workspace(path));
     let lines = contract.lines();
-    move |tool| match &whole {
+    Box::new(move |tool| match &whole {
         Some(file) => Some((file.clone(), *lines.get(tool).unwrap_or(&1))),
         None => Some((tool_files.get(tool)?.clone(), 1)),
-    }
+    })
 }
 
 /// GitHub takes a path from the root of the checkout, wherever the step runs.
