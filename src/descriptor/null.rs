@@ -102,10 +102,7 @@ fn remove_from(node: &mut Value) {
     let Value::Object(node) = node else {
         return;
     };
-    // An empty list is no schema, so what can only be null stays so.
-    if let Some(Value::Array(types)) = node.get_mut("type")
-        && types.iter().any(|name| name != "null")
-    {
+    if let Some(Value::Array(types)) = node.get_mut("type") {
         types.retain(|name| name != "null");
         if let [only] = types.as_slice() {
             node["type"] = only.clone();
@@ -115,9 +112,7 @@ fn remove_from(node: &mut Value) {
         values.retain(|value| !value.is_null());
     }
     node.retain(|keyword, value| keyword != "default" || !value.is_null());
-    if let Some(Value::Array(variants)) = node.get_mut("anyOf")
-        && variants.iter().any(|variant| variant["type"] != "null")
-    {
+    if let Some(Value::Array(variants)) = node.get_mut("anyOf") {
         variants.retain(|variant| variant["type"] != "null");
         if let [Value::Object(only)] = variants.as_mut_slice() {
             let only = std::mem::take(only);

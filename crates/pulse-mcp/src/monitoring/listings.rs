@@ -64,7 +64,8 @@ impl Monitor<'_> {
             // The whole list will serve the next calls too, whatever they ask.
             filter = &all;
         }
-        kept.take_if(|_| *filter == all);
+        // So that a read does not hold two large fleets at once.
+        kept.take_if(|_| freshness == Freshness::Affordable || *filter == all);
         let begun = Instant::now();
         let pages = self.pages(filter).await?;
         let is_worth_keeping = *filter == all && pages.len() > CHEAP_PAGES;
