@@ -40,6 +40,7 @@ mod address;
 mod audit;
 mod call;
 mod caller;
+mod check;
 mod documents;
 mod door;
 mod error;

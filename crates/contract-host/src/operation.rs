@@ -4,12 +4,11 @@ use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use axum::http::StatusCode;
 use futures_util::{FutureExt, future::BoxFuture};
-use jsonschema::{ValidationError, Validator};
 use mcp_admin_contracts::api::{Definition, Fulfilment};
 use serde_json::Value;
 use tokio::time::timeout;
 
-use crate::{Refusal, audit::Audit, call::Context};
+use crate::{Refusal, audit::Audit, call::Context, check::Check};
 
 /// How long a handler has to wind up once its time is over.
 const GRACE: Duration = Duration::from_secs(5);
@@ -26,8 +25,8 @@ pub(crate) struct Handler {
 pub(crate) struct Operation {
     pub(crate) definition: Definition,
     handler: Option<Handler>,
-    input: Validator,
-    output: Option<Validator>,
+    input: Check,
+    output: Option<Check>,
 }
 
 impl Handler {
@@ -46,9 +45,8 @@ impl Handler {
 impl Operation {
     pub(crate) fn new(definition: &Definition, handler: Option<Handler>) -> Result<Self, String> {
         let compile = |schema| {
-            let options = jsonschema::options().should_validate_formats(true);
             let fault = |why| format!("{}: a schema does not compile: {why}", definition.name);
-            options.build(schema).map_err(fault)
+            Check::new(schema).map_err(fault)
         };
         let handler = handler.or_else(|| Handler::local(definition));
         let untyped = handler.as_ref().filter(|it| !it.is_typed);
@@ -69,7 +67,7 @@ impl Operation {
     }
 
     pub(crate) fn fits(&self, input: &Value) -> bool {
-        self.input.is_valid(input)
+        self.input.passes(input)
     }
 
     /// Runs a call that the caller may make, and logs it.
@@ -96,15 +94,17 @@ impl Operation {
             Refusal::new(StatusCode::NOT_IMPLEMENTED, "not_implemented", message)
         })?;
         let input = input?;
-        if let Err(fault) = self.input.validate(&input) {
-            return Err(Refusal::invalid(placed("input", &fault)));
+        if let Some(fault) = self.input.fault(&input) {
+            let place = Some(fault.place.join(".")).filter(|it| !it.is_empty());
+            let place = place.as_deref().unwrap_or("input");
+            return Err(Refusal::invalid(format!("`{place}`: {}", fault.problem)));
         }
         let output = self.in_time(context, (handler.answer)(context.clone(), input));
         let output = output.await?;
-        if let Some(Err(fault)) = self.output.as_ref().map(|it| it.validate(&output)) {
+        if let Some(fault) = self.output.as_ref().and_then(|it| it.fault(&output)) {
             // Even a key of the output may be a secret, so only the schema's place is named.
-            let (status, rule) = (StatusCode::INTERNAL_SERVER_ERROR, fault.schema_path());
-            let message = format!("{name} ran, but its output breaks its schema at #{rule}");
+            let (status, rule) = (StatusCode::INTERNAL_SERVER_ERROR, fault.rule);
+            let message = format!("{name} ran, but its output breaks its schema at {rule}");
             return Err(Refusal::new(status, "invalid_output", message));
         }
         Ok(output)
@@ -126,15 +126,4 @@ impl Operation {
             }
         }
     }
-}
-
-/// In the form of an `ArgumentError`: the place as a dotted path, and no value.
-fn placed(whole: &str, fault: &ValidationError<'_>) -> String {
-    let steps = Vec::from_iter(fault.instance_path().iter().map(|step| step.to_string()));
-    let place = Some(steps.join(".")).filter(|it| !it.is_empty());
-    format!(
-        "`{}`: {}",
-        place.as_deref().unwrap_or(whole),
-        fault.masked()
-    )
 }

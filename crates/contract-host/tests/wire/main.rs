@@ -5,6 +5,7 @@ mod admin;
 mod calls;
 mod client;
 mod documents;
+mod faults;
 #[cfg(feature = "jwt")]
 mod jwt;
 mod limits;

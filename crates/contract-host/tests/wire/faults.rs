@@ -1,0 +1,128 @@
+//! What a caller is told of an input that breaks its schema.
+
+#![expect(dead_code, reason = "these inputs are only refused")]
+
+use std::collections::BTreeMap;
+
+use contract_host::{Call, Host};
+use mcp_admin_contracts::api::{Access, Api, Route, Spec, define, operations};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{client::Server, shop};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Search {
+    filter: Option<Filter>,
+    owner: Option<Owner>,
+    order: Option<Order>,
+    by_rank: Option<BTreeMap<u8, Filter>>,
+    pair: Option<(u8, Filter)>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "op", rename_all = "lowercase", deny_unknown_fields)]
+enum Filter {
+    And { args: Vec<Filter> },
+    Or { args: Vec<Filter> },
+    Is { age: u8 },
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+enum Owner {
+    Number(u32),
+    Email(#[schemars(email)] String),
+    Team { team: String },
+}
+
+#[derive(Deserialize, JsonSchema)]
+enum Order {
+    Up,
+    Down,
+}
+
+static OPEN: Access = Access::read_only(&[], &[], &[]);
+
+operations! {
+    Search -> () = define("search", &OPEN).route(Route::post("/search"));
+}
+
+fn searching() -> impl Fn(Value) -> String {
+    let server = Server::start(|origin| {
+        let api = Api::builder(&Spec::new("x", "1")).add::<Search>();
+        let api = api.texts("x-action-search-description = Search.").build();
+        let host = Host::new(api.unwrap(), origin, shop::gate);
+        host.handle(async |_: Call<()>, _: Search| Ok(()))
+            .router(())
+            .unwrap()
+    });
+    move |input| {
+        let reply = server.rest("all", "POST /search").body(input).send();
+        assert_eq!(reply.refusal(), (400, "invalid_input"));
+        reply.body["message"].as_str().unwrap().to_owned()
+    }
+}
+
+#[test]
+fn a_union_is_explained_by_the_variant_that_was_meant() {
+    let search = searching();
+    for (input, expected) in [
+        (
+            json!({ "owner": "secret" }),
+            r#"`owner`: value is not a "email""#,
+        ),
+        (
+            json!({ "owner": [1] }),
+            "`owner`: must be integer, or string, or object, or null",
+        ),
+        (
+            json!({ "owner": { "team": [] } }),
+            r#"`owner.team`: value is not of type "string""#,
+        ),
+        (
+            json!({ "order": "secret" }),
+            r#"`order`: must be "Up", or "Down", or null"#,
+        ),
+        (
+            json!({ "filter": { "op": "secret" } }),
+            r#"`filter`: must be an object whose `op` is "and", or"#,
+        ),
+        (
+            json!({ "filter": { "op": "is" } }),
+            "or an object with `age`",
+        ),
+        (
+            json!({ "filter": { "op": "is", "age": 1, "x": 1 } }),
+            "`filter`: Additional properties are not allowed ('x'",
+        ),
+        (
+            json!({ "pair": [1, { "op": "is", "age": 256 }] }),
+            "`pair.1.age`: value is greater than",
+        ),
+        (
+            json!({ "by_rank": { "1": { "op": "is", "age": -1 } } }),
+            "`by_rank.1.age`: value is less than",
+        ),
+    ] {
+        let message = search(input);
+        assert!(
+            message.contains(expected) && !message.contains("secret"),
+            "{message}"
+        );
+    }
+}
+
+/// To explain it by every variant at every level would take 2^60 steps.
+#[test]
+fn a_fault_deep_in_a_recursive_union_is_found() {
+    let wrap = |inner, _| json!({ "op": "or", "args": [inner] });
+    let filter = (0..60).fold(json!({ "op": "is", "age": 256 }), wrap);
+    let message = searching()(json!({ "filter": filter }));
+    assert!(
+        message.starts_with(&format!("`filter{}.age`: ", ".args.0".repeat(60))),
+        "{message}"
+    );
+}
