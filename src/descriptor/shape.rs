@@ -210,7 +210,7 @@ impl<'a> Shape<'a> {
     /// What `find` finds in each node; where that is nothing, in the node's parts.
     fn pick(&self, mut find: impl FnMut(&'a Value) -> Vec<&'a Value>) -> Option<Self> {
         let mut open: Vec<_> = self.nodes.iter().rev().map(|it| (*it, MOST_HOPS)).collect();
-        let mut nodes = Vec::new();
+        let (mut nodes, mut referents) = (Vec::new(), BTreeSet::new());
         while let Some((node, hops)) = open.pop() {
             let found = find(node);
             if found.is_empty() {
@@ -221,7 +221,10 @@ impl<'a> Shape<'a> {
                         .rev()
                         .map(|it| (it, hops)),
                 );
-                open.extend(self.follow(node, hops).map(|it| (it, hops - 1)));
+                // Once each, or the variants of a recursive type would multiply at every level.
+                let referent = self.follow(node, hops);
+                let new = referent.filter(|it| referents.insert(std::ptr::from_ref(*it)));
+                open.extend(new.map(|it| (it, hops - 1)));
             }
             nodes.extend(found);
         }

@@ -8,13 +8,20 @@ use crate::descriptor::{Kinds, Shape, Timestamp};
 
 /// The largest magnitude below which every whole `f64` is an exact integer.
 const EXACT_FLOATS: f64 = (1u64 << 53) as f64;
+/// serde_json's limit, which text within text would otherwise get round, down to a stack overflow.
+const DEEPEST: usize = 128;
 
 /// Gives `value` its declared type where its text spells one, since MCP clients send numbers,
 /// booleans, lists and objects as text. Anything else stays as it is, for the receiver to refuse.
 pub(super) fn coerce(shape: &Shape<'_>, value: &mut Value) {
-    let kinds = shape.kinds();
+    coerce_within(shape, value, DEEPEST);
+}
+
+fn coerce_within(shape: &Shape<'_>, value: &mut Value, levels: usize) {
+    let (kinds, below) = (shape.kinds(), levels.saturating_sub(1));
     if !kinds.meets(Kinds::STRING)
         && let Some(spelt) = value.as_str().and_then(|text| spelt_as(kinds, text))
+        && depth(&spelt) <= levels
     {
         *value = spelt;
     }
@@ -22,17 +29,27 @@ pub(super) fn coerce(shape: &Shape<'_>, value: &mut Value) {
         Value::Number(number) if kinds & Kinds::NUMBER == Kinds::INTEGER => make_whole(number),
         Value::Array(elements) => {
             if let Some(shape) = shape.element() {
-                elements.iter_mut().for_each(|each| coerce(&shape, each));
+                elements
+                    .iter_mut()
+                    .for_each(|each| coerce_within(&shape, each, below));
             }
         }
         Value::Object(fields) => fields.retain(|name, field| {
             let Some(member) = shape.member(name) else {
                 return true;
             };
-            coerce(&member, field);
+            coerce_within(&member, field, below);
             !is_absent(field, name, shape)
         }),
         _ => {}
+    }
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(elements) => 1 + elements.iter().map(depth).max().unwrap_or(0),
+        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
+        _ => 0,
     }
 }
 

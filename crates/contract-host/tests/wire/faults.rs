@@ -126,3 +126,15 @@ fn a_fault_deep_in_a_recursive_union_is_found() {
         "{message}"
     );
 }
+
+#[test]
+fn text_within_text_does_not_get_round_the_limit_of_nesting() {
+    let wrap = |inner, _| json!({ "op": "or", "args": [inner] });
+    let spelt = |inner, _| Value::from((0..50).fold(inner, wrap).to_string());
+    let filter = (0..6).fold(json!({ "op": "is", "age": 1 }), spelt);
+    let message = searching()(json!({ "filter": filter }));
+    assert!(
+        message.starts_with(&format!("`filter{}`: must be", ".args.0".repeat(50))),
+        "{message}"
+    );
+}

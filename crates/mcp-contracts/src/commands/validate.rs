@@ -123,6 +123,17 @@ fn faults(schema: &Value, payload: &Value) -> Result<Vec<Fault>> {
             let (path, message) = (error.instance_path().to_string(), error.to_string());
             anyhow!(Fault { path, message }.line())
         })?;
+    if validator.is_valid(payload) {
+        return Ok(Vec::new());
+    }
+    // To explain a failed union takes every variant, at every level of a recursive type.
+    if let Err(why) = contract_diff::check_effort(schema, payload) {
+        let message = format!("does not fit its schema, and the place cannot be found: {why}");
+        return Ok(vec![Fault {
+            path: String::new(),
+            message,
+        }]);
+    }
     let errors = validator.iter_errors(payload);
     Ok(errors.flat_map(|error| causes(&error)).collect())
 }
@@ -155,5 +166,25 @@ impl Fault {
             &self.path
         };
         format!("{place}: {}", self.message).replace(char::is_control, "\u{fffd}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fault_deep_in_a_recursive_union_is_reported_without_its_place() {
+        let variant =
+            |tag| json!({ "properties": { "op": { "const": tag }, "of": { "$ref": "#" } } });
+        let schema = json!({ "type": "object", "oneOf": (["a", "b", "c"].map(variant)) });
+        let nested = |leaf| (0..40).fold(leaf, |inner, _| json!({ "op": "a", "of": inner }));
+        assert!(
+            faults(&schema, &nested(json!({ "op": "b" })))
+                .unwrap()
+                .is_empty()
+        );
+        let found = faults(&schema, &nested(json!(1))).unwrap();
+        assert!(found[0].line().starts_with("(root): does not fit"));
     }
 }
