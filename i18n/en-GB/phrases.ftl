@@ -7,6 +7,7 @@ mcpAdminContracts-phrase-and = and
 mcpAdminContracts-phrase-alsoMatches = The input must also match the JSON Schema
 mcpAdminContracts-phrase-matchesPattern = It must match the regular expression
 mcpAdminContracts-phrase-choices = Give one of:
+mcpAdminContracts-phrase-recurs = It has the same form as the value of its kind that holds it.
 mcpAdminContracts-phrase-output = The action's output.
 mcpAdminContracts-phrase-refusal = The host refused. The contract leaves the body to it.
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Binding, Definition, Fault, Fulfilment, Route, Spec};
-use crate::descriptor::{Kinds, Shape, placeholders};
+use crate::descriptor::{Kinds, Mode, Shape, placeholders};
 
 pub(super) fn all(spec: &Spec, definitions: &[Definition]) -> Vec<Fault> {
     let mut faults = Vec::new();
@@ -68,7 +68,11 @@ fn contradiction(definition: &Definition) -> Option<String> {
         Binding::Mcp => None,
         Binding::Route(route) => unbound_placeholder(route, &input)
             .or_else(|| stray_binding(route))
+            .or_else(|| foreign_placeholder(route))
             .or_else(|| uncarried(route, &input).filter(|_| !is_translated)),
+        Binding::Resource { .. } if definition.access.mode != Mode::ReadOnly => {
+            Some("clients read a resource unasked, so its access must be read-only".to_owned())
+        }
         Binding::Resource { uri_template, .. } => {
             let route = Route::get(uri_template);
             let is_in_uri = |name: &str| placeholders(uri_template).any(|it| it == name);
@@ -89,8 +93,16 @@ pub(crate) fn unbound_placeholder(route: Route, input: &Shape<'_>) -> Option<Str
         if !route.path.split('/').any(|one| one == segment) {
             return Some(format!("{segment} is not a whole segment of its path"));
         }
-        (input.property(name).is_none()).then(|| format!("no input fills {segment}"))
+        input.property(name).is_none().then(|| {
+            let fields = Vec::from_iter(input.properties().into_iter().map(|(it, _)| it));
+            format!("no input fills {segment}; its inputs are {fields:?}")
+        })
     })
+}
+
+fn foreign_placeholder(route: Route) -> Option<String> {
+    let name = route.path.split('/').find_map(|it| it.strip_prefix(':'))?;
+    Some(format!("a placeholder is written {{{name}}}, not :{name}"))
 }
 
 fn stray_binding(route: Route) -> Option<String> {

@@ -58,7 +58,13 @@ impl Fault {
 impl fmt::Display for BuildError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("the contract cannot be built:")?;
-        (self.faults.iter()).try_for_each(|fault| write!(f, "\n  {fault}"))
+        for fault in &self.faults {
+            write!(f, "\n  {fault}")?;
+            if let Fault::Text(Finding::MissingMessage(key) | Finding::UnknownKey(key)) = fault {
+                write!(f, " (in Fluent, {})", key.replace('.', "-"))?;
+            }
+        }
+        Ok(())
     }
 }
 

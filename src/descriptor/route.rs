@@ -62,6 +62,21 @@ impl Route {
         Self::new(Method::Post, path)
     }
 
+    /// A `PUT` route.
+    pub const fn put(path: &'static str) -> Self {
+        Self::new(Method::Put, path)
+    }
+
+    /// A `PATCH` route.
+    pub const fn patch(path: &'static str) -> Self {
+        Self::new(Method::Patch, path)
+    }
+
+    /// A `DELETE` route.
+    pub const fn delete(path: &'static str) -> Self {
+        Self::new(Method::Delete, path)
+    }
+
     /// Marks a route that the host has not registered yet.
     #[must_use]
     pub const fn near_future(mut self) -> Self {

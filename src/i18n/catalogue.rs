@@ -105,7 +105,10 @@ impl Catalogue {
     /// brackets in a message, among others.
     pub fn translated(&self, locale: LanguageIdentifier, ftl: &str) -> Result<Self, Drift> {
         let Messages {
-            mut texts, errors, ..
+            mut texts,
+            errors,
+            mut blanks,
+            ..
         } = Messages::read(&locale, ftl);
         Drift::unless_empty(errors)?;
         let builds_on_this = negotiate::wider(&locale, &[&self.locale]).is_some();
@@ -120,11 +123,13 @@ impl Catalogue {
             if let Some(local) = texts.remove(&**key) {
                 (text.local, text.is_translated) = (local.into(), true);
             }
-            if !text.is_translated {
+            if blanks.remove(&**key) && !text.is_translated {
+                (translation.gaps).push(Finding::BlankMessage(key.to_string()));
+            } else if !text.is_translated {
                 (translation.gaps).push(Finding::MissingMessage(key.to_string()));
             }
         }
-        (translation.gaps).extend(texts.into_keys().map(Finding::UnknownKey));
+        (translation.gaps).extend(texts.into_keys().chain(blanks).map(Finding::UnknownKey));
         Ok(translation)
     }
 

@@ -15,6 +15,9 @@ pub enum Finding {
     /// This key has no message.
     #[error("{0} has no message")]
     MissingMessage(String),
+    /// A translation has nothing after this key's `=`, so it falls back.
+    #[error("{0} is empty")]
+    BlankMessage(String),
     /// A message stands for this key, which no registry has.
     #[error("{0} is no key of the contract")]
     UnknownKey(String),

@@ -1,12 +1,12 @@
 //! Reads one Fluent source into plain texts.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fmt::{self, Write},
 };
 
 use fluent::{FluentBundle, FluentResource};
-use fluent_syntax::ast::Entry;
+use fluent_syntax::{ast::Entry, parser::ErrorKind};
 use unic_langid::LanguageIdentifier;
 
 use super::{Finding, key, limits};
@@ -22,6 +22,8 @@ const MAX_ERROR_CHARS: usize = 300;
 pub(super) struct Messages {
     pub(super) texts: BTreeMap<String, String>,
     pub(super) errors: Vec<Finding>,
+    /// The keys with nothing after their `=`, as a translator leaves those that are yet to do.
+    pub(super) blanks: BTreeSet<String>,
     /// Whether a limit kept some of the source from being read.
     pub(super) is_cut_short: bool,
     locale: LanguageIdentifier,
@@ -35,6 +37,7 @@ impl Messages {
         let mut messages = Self {
             texts: BTreeMap::new(),
             errors: Vec::new(),
+            blanks: BTreeSet::new(),
             is_cut_short: false,
             locale: locale.clone(),
         };
@@ -85,6 +88,10 @@ impl Messages {
         FluentResource::try_new(source.to_owned()).or_else(|(resource, errors)| {
             let breaks: Vec<_> = source.match_indices('\n').map(|(at, _)| at).collect();
             for error in errors {
+                if let ErrorKind::ExpectedMessageField { entry_id } = &error.kind {
+                    self.blanks.insert(key::from_id(entry_id));
+                    continue;
+                }
                 let line = 1 + breaks.partition_point(|at| *at < error.pos.start);
                 self.report(&format!("line {line}"), [error.kind])?;
             }

@@ -7,13 +7,14 @@ use once_cell::sync::Lazy;
 use super::{Catalogue, catalogue::en_gb, ftl::Messages, key};
 
 /// The phrases that any contract's documents may hold.
-const GENERAL: [&str; 8] = [
+const GENERAL: [&str; 9] = [
     "exactlyOne",
     "atLeastOne",
     "and",
     "alsoMatches",
     "matchesPattern",
     "choices",
+    "recurs",
     "output",
     "refusal",
 ];

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use mcp_admin_contracts::{
     Api,
-    api::{Access, Definition, Fulfilment, Input, Method, Route, Scope, Spec, define, operations},
+    api::{Access, Definition, Fulfilment, Input, Route, Scope, Spec, define, operations},
     registry::{self, models::ReadCatalogView},
     tool::{Dispatch, pulse},
 };
@@ -192,19 +192,21 @@ fn building_lists_every_fault() {
         many: Vec<u32>,
     }
     let at = |name, route| define(name, &READ).route(route).taking::<Fields>();
-    let definitions: [Definition; 13] = [
+    let definitions: [Definition; 15] = [
         at("first", Route::get("/a/{id}")),
         at("first", Route::get("/b")),
         at("sameRoute", Route::get("/a/{id}")),
         at(
             "otherSpelling",
-            Route::new(Method::Put, "/a/{key}").binding(&[("key", "id")]),
+            Route::put("/a/{key}").binding(&[("key", "id")]),
         ),
         at("unbound", Route::get("/c/{nmae}")),
         at("strayBinding", Route::get("/d").binding(&[("key", "id")])),
         at("optional", Route::get("/e/{maybe}")),
         at("list", Route::get("/f/{many}")),
         at("climbs", Route::get("/../g")),
+        at("colon", Route::delete("/i/:id")),
+        define("changes", &Access::mutation(&[], &[], &[])).resource("shop://j", "text/plain"),
         define("no spaces", &READ),
         define("scalar", &READ).taking::<u32>(),
         define("partial", &READ)
@@ -212,10 +214,10 @@ fn building_lists_every_fault() {
             .taking::<Fields>(),
         define("undescribed", &READ),
     ];
-    let described =
-        "first sameRoute otherSpelling unbound strayBinding optional list climbs noSpaces scalar";
+    let described = "first sameRoute otherSpelling unbound strayBinding optional list climbs colon noSpaces scalar";
     let message = |name| format!("myShop-action-{name}-description = Text.\n");
     let texts = String::from_iter(described.split(' ').map(message))
+        + "myShop-resource-changes-description = Text.\n"
         + "myShop-resource-partial-description = Text.\nstray = Text.";
     let builder = Api::builder(&SHOP).add_all(definitions).texts(&texts);
     let error = builder

@@ -129,7 +129,8 @@ fn a_property_gets_one_type_and_no_reference() {
         ),
         (
             json!({ "$ref": "#/$defs/tree", "description": "Ours" }),
-            json!({ "type": "object", "description": "Ours", "properties": { "child": { "type": "object", "properties": {} } } }),
+            json!({ "type": "object", "description": "Ours", "properties": { "child": { "type": "object", "properties": {},
+                    "description": "It has the same form as the value of its kind that holds it." } } }),
         ),
     ] {
         let tree = json!({ "type": "object", "description": "Theirs", "properties": { "child": { "$ref": "#/$defs/tree" } } });

@@ -100,6 +100,18 @@ fn own(served: &Arc<Served>, write: fn(&Api, &str) -> String) -> MethodRouter {
 fn openapi(api: &Api, origin: &str) -> String {
     let mut document = api.openapi();
     document["servers"] = json!([{ "url": origin }]);
+    let text = json!({ "type": "string" });
+    let fields = json!({ "error": text, "message": text });
+    let refusal =
+        json!({ "type": "object", "properties": fields, "required": ["error", "message"] });
+    let content = json!({ "application/json": { "schema": refusal } });
+    let reply =
+        json!({ "description": "A refusal, with a stable code in `error`.", "content": content });
+    for route in api.operations().filter_map(|it| it.rest_route()) {
+        let replies =
+            &mut document["paths"][route.path][route.method.as_str().to_lowercase()]["responses"];
+        (replies["4XX"], replies["5XX"]) = (reply.clone(), reply.clone());
+    }
     document.to_string()
 }
 

@@ -33,7 +33,9 @@ impl<S: Send + Sync + 'static> Added<S> {
             let handler = handler.clone();
             Box::pin(async move {
                 let input = I::from_value(input)?;
-                Ok(serde_json::to_value(handler(call, input).await?)?)
+                // Through text, for `to_value` would widen an `f32` of 0.1 to 0.10000000149011612.
+                let output = serde_json::to_vec(&handler(call, input).await?)?;
+                Ok(serde_json::from_slice(&output)?)
             })
         };
         Self {

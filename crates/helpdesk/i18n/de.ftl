@@ -21,5 +21,6 @@ helpdesk-phrase-and = und
 helpdesk-phrase-alsoMatches = Die Eingabe muss außerdem diesem JSON-Schema genügen:
 helpdesk-phrase-matchesPattern = Der Wert muss diesem regulären Ausdruck genügen:
 helpdesk-phrase-choices = Einen dieser Werte angeben:
+helpdesk-phrase-recurs = Der Wert hat dieselbe Form wie der Wert seiner Art, der ihn enthält.
 helpdesk-phrase-output = Das Ergebnis der Aktion.
 helpdesk-phrase-refusal = Der Server hat abgelehnt. Den Inhalt der Antwort legt er selbst fest.

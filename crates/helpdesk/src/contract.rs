@@ -16,7 +16,7 @@ operations! {
     ListTickets -> Vec<Ticket> = define("listTickets", &READ).route(Route::get("/tickets"));
     GetTicket -> Ticket = define("getTicket", &READ).route(Route::get("/tickets/{id}"));
     AssignTicket -> Ticket = define("assignTicket", &WRITE).route(Route::post("/tickets/{id}/assignee")).idempotent();
-    LabelTicket -> Ticket = define("labelTicket", &WRITE).route(Route::new(Method::Put, "/tickets/{id}/labels")).idempotent();
+    LabelTicket -> Ticket = define("labelTicket", &WRITE).route(Route::put("/tickets/{id}/labels")).idempotent();
     SummariseQueue -> Summary = define("summariseQueue", &READ);
 }
 

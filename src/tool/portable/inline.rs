@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Node, children, is_portable};
+use super::{Node, children, is_portable, refused::describe};
 use crate::descriptor::{Shape, schema::referent};
 
 const DEEPEST: usize = 32;
@@ -10,13 +10,14 @@ const DEEPEST: usize = 32;
 const GROWTH: usize = 32;
 
 /// Also refuses a property key that a model API would: this is the one walk that sees them all.
-pub(super) fn references(schema: &mut Value) -> Result<(), String> {
+pub(super) fn references(schema: &mut Value, recurs: &str) -> Result<(), String> {
     let source = has_reference(schema).then(|| schema.clone());
     let mut inliner = Inliner {
         allowance: source
             .as_ref()
             .map_or(0, |it| it.to_string().len() * GROWTH),
         source: source.as_ref().unwrap_or(&Value::Null),
+        recurs,
         open: vec!["#".to_owned()],
     };
     inliner.visit(schema, 0)
@@ -36,6 +37,8 @@ struct Inliner<'a> {
     allowance: usize,
     /// The references within which the walk stands.
     open: Vec<String>,
+    /// The sentence that stands for a recursive type within itself.
+    recurs: &'a str,
 }
 
 impl Inliner<'_> {
@@ -54,7 +57,11 @@ impl Inliner<'_> {
             self.visit(child, depth + 1)?;
         }
         if let Some(reference) = reference {
-            let target = self.resolve(reference.as_str().unwrap_or_default(), depth)?;
+            let reference = reference.as_str().unwrap_or_default();
+            if self.open.iter().any(|open| open == reference) {
+                describe(node, vec![self.recurs.to_owned()]);
+            }
+            let target = self.resolve(reference, depth)?;
             absorb(node, target);
         }
         Ok(())

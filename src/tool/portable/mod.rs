@@ -51,7 +51,7 @@ pub(crate) struct Input {
 
 /// The portable form of an input schema, or why it has none.
 pub(crate) fn input(mut schema: Value, phrases: Phrases<'_>) -> Result<Input, String> {
-    inline::references(&mut schema)?;
+    inline::references(&mut schema, phrases.get("recurs"))?;
     let mut root = match schema {
         Value::Object(root) if root.get("type").is_none_or(|it| it == "object") => root,
         _ => return Err("its input is not an object".to_owned()),

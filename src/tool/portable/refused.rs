@@ -72,7 +72,7 @@ fn take_if(node: &mut Node, keyword: &str, is_refused: fn(&Value) -> bool) -> Op
     node.remove(keyword)
 }
 
-fn describe(node: &mut Node, mut sentences: Vec<String>) {
+pub(super) fn describe(node: &mut Node, mut sentences: Vec<String>) {
     if !sentences.is_empty() {
         let said = node.get("description").and_then(Value::as_str);
         sentences.splice(..0, said.map(str::to_owned));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::http::request::Parts;
-use mcp_admin_contracts::api::{Binding, Route};
+use mcp_admin_contracts::api::{Api, Binding, Route};
 use rmcp::{RoleServer, ServerHandler, model::*, service::RequestContext};
 use serde_json::Value;
 
@@ -15,11 +15,11 @@ type Paging = Option<PaginatedRequestParams>;
 type Captures = Vec<(String, String)>;
 type Answer<T> = Result<T, ErrorData>;
 
-#[derive(Clone)]
+/// The methods in one language.
 pub(super) struct Methods {
     served: Arc<Served>,
-    /// One for each of the editions.
-    listings: Arc<[Listing]>,
+    api: Api,
+    listing: Listing,
 }
 
 /// A whole list, which only its caller may cache.
@@ -28,19 +28,21 @@ macro_rules! list {
         if $paging.is_some_and(|it| it.cursor.is_some()) {
             return Err(ErrorData::invalid_params("this list has no cursors", None));
         }
-        let ((parts, visit), served) = (visit(&$request)?, &$methods.served);
-        let entries = &$methods.listings[served.language(&parts.headers)].$entries;
-        let mut list = $result::with_all_items(entries.shown(served, &visit.caller));
+        let (entries, caller) = (&$methods.listing.$entries, &visit(&$request)?.caller);
+        let mut list = $result::with_all_items(entries.shown(&$methods.served, caller));
         list.cache_scope = Some(CacheScope::Private);
         Ok(list)
     }};
 }
 
 impl Methods {
-    pub(super) fn new(served: Arc<Served>) -> Self {
-        let listings = served.editions.iter().map(|it| Listing::new(&served, it));
-        let listings = listings.collect();
-        Self { served, listings }
+    pub(super) fn new(served: Arc<Served>, api: Api) -> Self {
+        let listing = Listing::new(&served, &api);
+        Self {
+            served,
+            api,
+            listing,
+        }
     }
 
     /// Logs a refusal. What the caller may not know of is refused as if it did not exist.
@@ -79,7 +81,7 @@ impl Methods {
 
 impl ServerHandler for Methods {
     fn get_info(&self) -> ServerConfig {
-        let api = &self.served.editions[0];
+        let api = &self.api;
         // It has no prompts and sends no log, but the conformance suite requires both methods.
         #[expect(deprecated, reason = "the revisions up to 2025-11-25 have logging")]
         let capabilities = ServerCapabilities::builder()
@@ -133,8 +135,8 @@ impl ServerHandler for Methods {
         call: CallToolRequestParams,
         request: Request,
     ) -> Answer<CallToolResponse> {
-        let (_, visit) = visit(&request)?;
-        let tool = self.served.editions[0].tool(&call.name);
+        let visit = visit(&request)?;
+        let tool = self.api.tool(&call.name);
         let found = self.served.by_name.get(&*call.name).map(Arc::as_ref);
         let found = found.filter(|it| it.is_handled() && tool.is_some());
         let Some((operation, tool)) = self.permit(visit, found).zip(tool) else {
@@ -155,7 +157,7 @@ impl ServerHandler for Methods {
         read: ReadResourceRequestParams,
         request: Request,
     ) -> Answer<ReadResourceResponse> {
-        let ((_, visit), uri) = (visit(&request)?, read.uri.as_str());
+        let (visit, uri) = (visit(&request)?, read.uri.as_str());
         let refused = |refusal| results::of_refused_resource(uri, &refusal);
         let found = self.resource(uri);
         let permitted = self.permit(visit, found.as_ref().map(|it| it.0));
@@ -189,14 +191,14 @@ impl ServerHandler for Methods {
                 return Err(ErrorData::new(code, "there is no such method", None));
             }
         };
-        let (_, visit) = visit(&request)?;
+        let visit = visit(&request)?;
         visit.audit.end(Some(&visit.caller), "invalid_input");
         Err(ErrorData::invalid_params(needed, None))
     }
 }
 
-fn visit(request: &Request) -> Answer<(&Parts, &Visit)> {
+fn visit(request: &Request) -> Answer<&Visit> {
     let parts = request.extensions.get::<Parts>();
-    let found = parts.and_then(|parts| Some((parts, &**parts.extensions.get::<Arc<Visit>>()?)));
+    let found = parts.and_then(|it| it.extensions.get::<Arc<Visit>>().map(Arc::as_ref));
     found.ok_or_else(|| ErrorData::internal_error("the request has no caller", None))
 }

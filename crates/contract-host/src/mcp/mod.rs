@@ -16,6 +16,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{MethodRouter, any},
 };
+use mcp_admin_contracts::Api;
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
 };
@@ -23,7 +24,7 @@ use rmcp::transport::streamable_http_server::{
 use self::methods::Methods;
 use crate::{Caller, Refusal, audit::Audit, served::Served};
 
-type Transport = StreamableHttpService<Methods, NeverSessionManager>;
+type Transport = StreamableHttpService<Arc<Methods>, NeverSessionManager>;
 
 /// One request that has passed the door.
 struct Visit {
@@ -40,10 +41,21 @@ pub(crate) fn route(served: &Arc<Served>) -> MethodRouter {
         .with_json_response(true)
         .disable_allowed_hosts()
         .with_max_request_body_bytes(served.door.body_limit);
-    let methods = Methods::new(served.clone());
-    let transport = Transport::new(move || Ok(methods.clone()), Arc::default(), config);
-    let shared = Arc::new((served.clone(), transport));
-    any(async move |request: Request| answer(&shared.0, &shared.1, request).await)
+    let transport = |api: &Api| {
+        let methods = Arc::new(Methods::new(served.clone(), api.clone()));
+        Transport::new(move || Ok(methods.clone()), Arc::default(), config.clone())
+    };
+    let by_language = Vec::from_iter(served.editions.iter().map(transport));
+    let shared = Arc::new((served.clone(), by_language));
+    any(async move |request: Request| {
+        let (served, by_language) = &*shared;
+        answer(
+            served,
+            &by_language[served.language(request.headers())],
+            request,
+        )
+        .await
+    })
 }
 
 async fn answer(

@@ -201,3 +201,9 @@ fn a_handler_sees_its_client_go_and_runs_to_its_end() {
     }
     assert_eq!(trail.steps(), ["waiting", "cancelled"].repeat(3));
 }
+
+#[test]
+fn a_float_leaves_as_serde_writes_it() {
+    let (server, _) = shop::start_with(|host| host.handle(async |_, _: shop::Weigh| Ok(0.1)));
+    assert_eq!(server.rest("all", "GET /weight").send().body, 0.1);
+}

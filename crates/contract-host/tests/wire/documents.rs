@@ -55,10 +55,26 @@ fn the_metadata_is_public_and_names_the_configured_origin() {
     }
     let openapi = server.rest("all", "GET /contract/openapi.json").send().body;
     assert_eq!(openapi["servers"], json!([{ "url": server.origin }]));
+    let refusal = &openapi["paths"]["/refunds"]["post"]["responses"]["4XX"];
+    let refusal = &refusal["content"]["application/json"]["schema"];
+    assert!(jsonschema::is_valid(
+        refusal,
+        &server.rest("", "POST /refunds").send().body
+    ));
     let challenge = server.rest("", "GET /orders/1").send();
     assert!(
         challenge
             .header("www-authenticate")
             .ends_with("scope=\"shop:read shop:write\"")
     );
+}
+
+#[test]
+fn the_instructions_follow_the_language() {
+    let (server, _) = shop::start();
+    for (language, expected) in [("de", "Ein Laden."), ("fr", "A shop.")] {
+        let request = server.mcp("all", "server/discover", json!({}));
+        let reply = request.header("accept-language", language).send();
+        assert_eq!(reply.body["result"]["instructions"], expected);
+    }
 }

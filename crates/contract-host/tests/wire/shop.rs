@@ -20,6 +20,7 @@ const BETA: Flag = Flag::new("beta");
 
 static SHOP: Spec = Spec::new("shop", "1.0.0");
 static READS: Access = Access::read_only(&[READ], &[], &[]);
+static GUARDED_READ: Access = Access::read_only(&[READ, WRITE], &[REFUNDS], &[BETA]);
 static GUARDED: Access = Access::mutation(&[READ, WRITE], &[REFUNDS], &[BETA]);
 
 macro_rules! inputs {
@@ -39,6 +40,7 @@ inputs! {
     Unhandled {}
     Receipt { id: u32 }
     Logo {}
+    Weigh {}
 }
 
 operations! {
@@ -50,22 +52,26 @@ operations! {
     Untyped -> Value = define("untyped", &READS).route(Route::post("/untyped"))
         .returning_schema(json!({ "type": "object", "additionalProperties": { "type": "integer" } }));
     Unhandled -> bool = define("unhandled", &READS).route(Route::get("/unhandled"));
-    Receipt -> String = define("receipt", &GUARDED).resource("shop://receipts/{id}", "text/plain");
+    Weigh -> f32 = define("weigh", &READS).route(Route::get("/weight"));
+    Receipt -> String = define("receipt", &GUARDED_READ).resource("shop://receipts/{id}", "text/plain");
     Logo -> () = define("logo", &READS).resource("shop://logo", "image/png");
 }
 
 const TEXTS: &str = "
+shop-manifest-description = A shop.
 shop-action-find-description = Find an order.
 shop-action-refund-description = Refund an order.
 shop-action-act-description = Misbehave.
 shop-action-hurry-description = Run out of time.
 shop-action-untyped-description = Return the input.
 shop-action-unhandled-description = Have no handler.
+shop-action-weigh-description = Weigh an order.
 shop-resource-receipt-description = One receipt.
 shop-resource-logo-description = The logo.
 ";
 
 const GERMAN: &str = "
+shop-manifest-description = Ein Laden.
 shop-action-find-description = Findet eine Bestellung.
 shop-resource-receipt-description = Ein Beleg.
 ";

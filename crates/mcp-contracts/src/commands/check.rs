@@ -101,6 +101,10 @@ fn check_translation(
                     (false, false) => findings.push(gap),
                 }
             }
+            Finding::BlankMessage(key) => {
+                lacking.push(key.as_str());
+                warnings.push(gap.to_string());
+            }
             _ => findings.push(gap),
         }
     }

@@ -106,11 +106,12 @@ fn check_gives_coverage_and_warns_of_an_empty_text_and_of_a_copy() {
     let copy = "mcpAdminContracts-action-getFeatureFlag-title = Get feature flag";
     folder.write(
         "stdin",
-        format!("{FRENCH}{copy}\nmcpAdminContracts-phrase-and = {{\"\"}}"),
+        format!("{FRENCH}{copy}\nmcpAdminContracts-phrase-mode = \nmcpAdminContracts-phrase-and = {{\"\"}}"),
     );
     for words in [
         "coverage: 3 of ",
         "phrase.and is empty",
+        "phrase.mode is empty",
         "title is a copy of the en-GB text",
     ] {
         folder.expect("check --locale fr --ftl - --partial", 0, words);
