@@ -31,6 +31,7 @@ pub(super) fn tool(mut stated: Value, catalogue: &Catalogue) -> Result<Tool, Str
     let time_limit = capability(name).map_or(USUAL_TIME_LIMIT, |known| known.time_limit);
     let bindings = placeholders(path).map(|name| (name, name));
     let endpoint = Endpoint::new(Convention::Pulse, method, path, bindings, time_limit)?;
+    let facts = entry.facts();
     let draft = Draft {
         name,
         title: match entry.text("title") {
@@ -38,7 +39,7 @@ pub(super) fn tool(mut stated: Value, catalogue: &Catalogue) -> Result<Tool, Str
             title => title.to_owned(),
         },
         prose: vec![entry.text("description"), warning.unwrap_or_default()],
-        facts: Some(&entry.facts()),
+        facts: Some(&facts),
         input: entry.input_schema(declared, known, phrases)?,
         output: Some(output)
             .filter(|it| it["type"] == "object")

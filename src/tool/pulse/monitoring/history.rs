@@ -78,7 +78,7 @@ impl GetMetricHistory {
         };
         recorded.contains(&metric).then_some(metric).ok_or_else(|| {
             let choices = Vec::from_iter(recorded.iter().map(|it| it.as_str())).join(", ");
-            let problem = format_args!("for this resource, expected one of {choices}");
+            let problem = format!("for this resource, expected one of {choices}");
             Refusal::of_argument("metric", problem)
         })
     }

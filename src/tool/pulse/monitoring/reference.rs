@@ -60,7 +60,7 @@ impl<'a> Reference<'a> {
     pub fn new(argument: &str, text: &'a str) -> Result<Self, Refusal> {
         let text = text.trim();
         if !(1..=REFERENCE_BYTES).contains(&text.len()) {
-            let problem = format_args!("expected 1 to {REFERENCE_BYTES} bytes of text");
+            let problem = format!("expected 1 to {REFERENCE_BYTES} bytes of text");
             return Err(Refusal::of_argument(argument, problem));
         }
         let lowercase = text.to_lowercase();

@@ -32,8 +32,7 @@ impl Doctor<'_> {
             let arguments = match name {
                 "find_resources" => json!({ "sortBy": "cpu" }),
                 "get_metric_history" if busiest["cpuPercent"].is_null() => {
-                    let text =
-                        format_args!("{name}: not tried, as no resource with a CPU was found");
+                    let text = format!("{name}: not tried, as no resource with a CPU was found");
                     self.report.line("", STEP, text);
                     continue;
                 }
