@@ -171,8 +171,8 @@ fn print_memory(program: &Program, pulse: &StandIn) -> Result<()> {
     println!();
     row([
         "Peak memory (MiB)",
-        "At 10,000",
-        "At 100,000",
+        "At 30,000",
+        "At 300,000",
         "Growth",
         "Target",
         "",

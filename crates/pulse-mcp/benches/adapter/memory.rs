@@ -14,8 +14,9 @@ use crate::{
     stand_in::{QUICK, StandIn, event_frame},
 };
 
-/// Peak memory is read after each: at 10,000 and at 100,000.
-const BATCHES: [usize; 2] = [10_000, 90_000];
+/// Peak memory is read after each: at 30,000 and at 300,000. The first must fill the 10,000
+/// requests that are read ahead, or their bounded queue would pass for growth.
+const BATCHES: [usize; 2] = [30_000, 270_000];
 /// Once nothing has gone in for this long, the adapter has taken all that it will.
 const QUIET: Duration = Duration::from_secs(1);
 
