@@ -54,37 +54,37 @@ fn main() -> Result<(), Box<dyn Error>> {
         black_box(api.tools()).len()
     });
 
-    let [small, large] = [100, 1000].map(build_time);
-    let ratio = large.div_duration_f64(small);
+    // In turns, so that a busy moment of the machine falls on both.
+    let mut rounds = [(); BATCHES].map(|()| [100, 1000].map(build_time));
+    let ratio = |[small, large]: &[Duration; 2]| large.div_duration_f64(*small);
+    rounds.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
+    let middle @ [small, large] = rounds[BATCHES / 2];
+    let ratio = ratio(&middle);
     println!("\nan Api of 100 operations: {small:.1?}; of 1,000: {large:.1?}, {ratio:.1} times");
     Ok(())
 }
 
-/// The median time to declare that many operations and build their `Api`.
+/// The time to declare that many operations and build their `Api`.
 fn build_time(count: usize) -> Duration {
     static WRITE: Access = Access::mutation(&[], &[], &[]);
     let places = (0..count).map(|n| (&*format!("op{n}").leak(), &*format!("/op/{n}").leak()));
     let places = Vec::from_iter(places);
     let text = |(name, _): &(&str, _)| format!("shop-action-{name}-description = Do {name}.\n");
     let texts: String = places.iter().map(text).collect();
-    let mut times = [(); 9].map(|()| {
-        let started = Instant::now();
-        let all = places.iter().map(|&(name, path)| {
-            let operation = define(name, &WRITE).route(Route::post(path));
-            operation
-                .taking::<ProposeTokenCredit>()
-                .returning::<AdjustmentReply>()
-        });
-        let api = Api::builder(&Spec::new("shop", "1"))
-            .add_all(all)
-            .texts(&texts)
-            .build();
-        let elapsed = started.elapsed();
-        assert_eq!(api.expect("a sound contract").tools().len(), count);
-        elapsed
+    let started = Instant::now();
+    let all = places.iter().map(|&(name, path)| {
+        let operation = define(name, &WRITE).route(Route::post(path));
+        operation
+            .taking::<ProposeTokenCredit>()
+            .returning::<AdjustmentReply>()
     });
-    times.sort();
-    times[times.len() / 2]
+    let api = Api::builder(&Spec::new("shop", "1"))
+        .add_all(all)
+        .texts(&texts)
+        .build();
+    let elapsed = started.elapsed();
+    assert_eq!(api.expect("a sound contract").tools().len(), count);
+    elapsed
 }
 
 fn report(name: &str, document_length: impl Fn() -> usize) {

@@ -1,6 +1,9 @@
 //! Who calls, and what they hold.
 
-use std::collections::BTreeSet;
+use std::{
+    fmt::{Display, Write},
+    ops::Range,
+};
 
 use axum::http::Extensions;
 
@@ -9,9 +12,9 @@ use axum::http::Extensions;
 #[must_use]
 pub struct Caller {
     id: String,
-    pub(crate) scopes: BTreeSet<String>,
-    pub(crate) capabilities: BTreeSet<String>,
-    pub(crate) flags: BTreeSet<String>,
+    pub(crate) scopes: Names,
+    pub(crate) capabilities: Names,
+    pub(crate) flags: Names,
     extensions: Extensions,
 }
 
@@ -20,28 +23,28 @@ impl Caller {
     pub fn new(id: impl Into<String>) -> Self {
         Self {
             id: id.into(),
-            scopes: BTreeSet::new(),
-            capabilities: BTreeSet::new(),
-            flags: BTreeSet::new(),
+            scopes: Names::default(),
+            capabilities: Names::default(),
+            flags: Names::default(),
             extensions: Extensions::new(),
         }
     }
 
     /// Adds scopes that their token carries.
-    pub fn with_scopes(mut self, scopes: impl IntoIterator<Item: ToString>) -> Self {
-        self.scopes.extend(names(scopes));
+    pub fn with_scopes(mut self, scopes: impl IntoIterator<Item: Display>) -> Self {
+        self.scopes.extend(scopes);
         self
     }
 
     /// Adds capabilities that they hold.
-    pub fn with_capabilities(mut self, capabilities: impl IntoIterator<Item: ToString>) -> Self {
-        self.capabilities.extend(names(capabilities));
+    pub fn with_capabilities(mut self, capabilities: impl IntoIterator<Item: Display>) -> Self {
+        self.capabilities.extend(capabilities);
         self
     }
 
     /// Adds flags that are on for them.
-    pub fn with_flags(mut self, flags: impl IntoIterator<Item: ToString>) -> Self {
-        self.flags.extend(names(flags));
+    pub fn with_flags(mut self, flags: impl IntoIterator<Item: Display>) -> Self {
+        self.flags.extend(flags);
         self
     }
 
@@ -62,6 +65,29 @@ impl Caller {
     }
 }
 
-fn names(all: impl IntoIterator<Item: ToString>) -> impl Iterator<Item = String> {
-    all.into_iter().map(|one| one.to_string())
+/// A set of names in one buffer, for a gate builds three on every request.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Names {
+    text: String,
+    spans: Vec<Range<usize>>,
+}
+
+impl Names {
+    fn extend(&mut self, names: impl IntoIterator<Item: Display>) {
+        let names = names.into_iter();
+        self.spans.reserve(names.size_hint().0);
+        self.text.reserve(names.size_hint().0 * 32);
+        for name in names {
+            let start = self.text.len();
+            if write!(self.text, "{name}").is_ok() {
+                self.spans.push(start..self.text.len());
+            }
+        }
+    }
+
+    pub(crate) fn contains(&self, name: &str) -> bool {
+        self.spans
+            .iter()
+            .any(|span| self.text[span.clone()] == *name)
+    }
 }

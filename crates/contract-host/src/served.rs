@@ -53,6 +53,9 @@ impl Source {
 impl Served {
     /// Which of the editions a request asks for.
     pub(crate) fn language(&self, headers: &HeaderMap) -> usize {
+        if self.editions.len() == 1 {
+            return 0;
+        }
         let locale = self.source.locale_for(accepted_languages(headers));
         let is_it = |edition: &Api| *edition.catalogue().locale() == locale;
         self.editions.iter().position(is_it).unwrap_or(0)
