@@ -115,8 +115,8 @@ fn openapi(api: &Api, origin: &str) -> String {
     document.to_string()
 }
 
-fn manifest(served: &Arc<Served>, admin: &Admin) -> MethodRouter {
-    let (admin, surface) = (Arc::new(admin.clone()), surface(served));
+fn manifest(served: &Arc<Served>, admin: &Arc<Admin>) -> MethodRouter {
+    let (admin, surface) = (admin.clone(), surface(served));
     public(served, move |_, request| {
         let contract = in_language(&admin, request, (admin.is_discoverable)())?;
         let text = serde_json::to_string(&contract.plugin_manifest(&surface))?;
@@ -126,10 +126,10 @@ fn manifest(served: &Arc<Served>, admin: &Admin) -> MethodRouter {
 
 fn narrowed(
     served: &Arc<Served>,
-    admin: &Admin,
+    admin: &Arc<Admin>,
     write: fn(&Contract, &Surface, &Caller) -> String,
 ) -> MethodRouter {
-    let (admin, surface) = (Arc::new(admin.clone()), surface(served));
+    let (admin, surface) = (admin.clone(), surface(served));
     private(served, move |served, request, caller| {
         let contract = in_language(&admin, request, caller.lack(&DISCOVERY).is_none())?;
         let contract = contract.narrowed(|it| served.shows(caller, it.access));

@@ -50,7 +50,17 @@ impl Door {
         }
     }
 
-    pub(crate) async fn read(&self, body: Body) -> Result<Bytes, Refusal> {
+    pub(crate) async fn read(
+        &self,
+        body: Body,
+        caller: &Caller,
+        audit: Audit,
+    ) -> Result<Bytes, Refusal> {
+        let body = self.within_limits(body).await;
+        body.map_err(|refusal| audit.refused(Some(caller), refusal))
+    }
+
+    async fn within_limits(&self, body: Body) -> Result<Bytes, Refusal> {
         let limit = self.body_limit;
         let too_large = || {
             let message = format!("the body is over the limit of {limit} bytes");

@@ -56,9 +56,9 @@ impl<S: Send + Sync + 'static> Host<S> {
     ) -> Self {
         let admin = Admin {
             languages,
-            is_discoverable: Arc::new(is_discoverable),
+            is_discoverable: Box::new(is_discoverable),
         };
-        Self::of(Source::Admin(admin), origin, gate)
+        Self::of(Source::Admin(Arc::new(admin)), origin, gate)
     }
 
     fn of(source: Source, origin: &str, gate: impl Gate) -> Self {

@@ -19,18 +19,15 @@ pub(crate) async fn answer(
     let (request, body) = request.into_parts();
     let audit = Audit::begin("rest").of(sharing[0].definition.name);
     let caller = served.door.admit(&request, audit).await?;
-    let permit = |operation: &Operation| {
-        let (name, access) = (operation.definition.name, &operation.definition.access);
-        let refusal = caller
-            .lack(access)
-            .map(|it| served.refusal(&caller, access, it));
-        refusal.map_or(Ok(()), |it| Err(audit.of(name).refused(Some(&caller), it)))
+    let permit = |it: &Operation| {
+        served
+            .permit(&caller, it, audit)
+            .map_err(|(_, refusal)| refusal)
     };
     if !sharing.iter().any(|it| may_call(&caller, it)) {
         permit(&sharing[0])?;
     }
-    let body = served.door.read(body).await;
-    let body = body.map_err(|refusal| audit.refused(Some(&caller), refusal))?;
+    let body = served.door.read(body, &caller, audit).await?;
     let operation = meant(&sharing, &caller, &request, &body).clone();
     permit(&operation)?;
     let input = input(&operation, &request, &body);

@@ -57,7 +57,7 @@ pub(crate) fn router(served: &Arc<Served>, layout: &Layout) -> Result<Router, Se
             "MCP cannot be at {path}, a document's path"
         )));
     }
-    // A segment that begins with `:` or `*` is plain text in a contract.
+    // A segment that begins with `*` is plain text in a contract.
     let mut router = Router::new().without_v07_checks();
     for (route, sharing) in rest_routes(served, layout) {
         if own.contains_key(route.path) {

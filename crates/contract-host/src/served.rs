@@ -6,7 +6,8 @@ use axum::http::{HeaderMap, header};
 use mcp_admin_contracts::{Api, api::Access, document::Languages, i18n::LanguageIdentifier};
 
 use crate::{
-    Caller, Refusal, SetupError, access::Lack, door::Door, oauth::spaced, operation::Operation,
+    Caller, Refusal, SetupError, access::Lack, audit::Audit, door::Door, oauth::spaced,
+    operation::Operation,
 };
 
 pub(crate) struct Served {
@@ -22,14 +23,13 @@ pub(crate) struct Served {
 
 pub(crate) enum Source {
     Own(Api),
-    Admin(Admin),
+    Admin(Arc<Admin>),
 }
 
 /// The built-in contract, which has documents of its own.
-#[derive(Clone)]
 pub(crate) struct Admin {
     pub(crate) languages: Languages,
-    pub(crate) is_discoverable: Arc<dyn Fn() -> bool + Send + Sync>,
+    pub(crate) is_discoverable: Box<dyn Fn() -> bool + Send + Sync>,
 }
 
 impl Source {
@@ -70,7 +70,22 @@ impl Served {
         }
     }
 
-    pub(crate) fn refusal(&self, caller: &Caller, access: &Access, lack: Lack) -> Refusal {
+    /// Whether the caller may call it. A refusal is logged.
+    pub(crate) fn permit(
+        &self,
+        caller: &Caller,
+        operation: &Operation,
+        audit: Audit,
+    ) -> Result<(), (Lack, Refusal)> {
+        let (name, access) = (operation.definition.name, &operation.definition.access);
+        let Some(lack) = caller.lack(access) else {
+            return Ok(());
+        };
+        let refusal = self.refusal(caller, access, lack);
+        Err((lack, audit.of(name).refused(Some(caller), refusal)))
+    }
+
+    fn refusal(&self, caller: &Caller, access: &Access, lack: Lack) -> Refusal {
         let refusal = match lack {
             Lack::Flag => return Refusal::not_found("there is no such route"),
             Lack::Capability(capability) => {

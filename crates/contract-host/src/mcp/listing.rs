@@ -1,14 +1,12 @@
 //! The entries of MCP's lists, built once for each language.
 
-use std::sync::Arc;
-
 use mcp_admin_contracts::{
     Api,
     api::{Access, Binding, Definition},
     tool,
 };
-use rmcp::model::{Resource, ResourceTemplate, Tool, ToolAnnotations};
-use serde_json::Value;
+use rmcp::model::{Resource, ResourceTemplate, Tool};
+use serde_json::json;
 
 use crate::{Caller, served::Served};
 
@@ -70,17 +68,5 @@ impl<T> Default for Entries<T> {
 }
 
 fn listed(tool: &tool::Tool) -> Tool {
-    let schema = |schema: &Value| Arc::new(schema.as_object().cloned().unwrap_or_default());
-    let hints = ToolAnnotations::new()
-        .read_only(tool.annotations.read_only_hint)
-        .destructive(tool.annotations.destructive_hint)
-        .idempotent(tool.annotations.idempotent_hint)
-        .open_world(tool.annotations.open_world_hint);
-    let (name, description) = (tool.name.clone(), tool.description.clone());
-    let mut listed = Tool::new(name, description, schema(&tool.input_schema))
-        .with_title(&tool.title)
-        .with_annotations(hints)
-        .with_meta(tool.meta.clone().into());
-    listed.output_schema = tool.output_schema.as_ref().map(schema);
-    listed
+    serde_json::from_value(json!(tool)).expect("a tool serialises as an entry of tools/list")
 }

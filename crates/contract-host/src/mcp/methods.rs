@@ -52,12 +52,9 @@ impl Methods {
             visit.audit.end(Some(caller), "not_found");
             return None;
         };
-        let (name, access) = (operation.definition.name, &operation.definition.access);
-        let Some(lack) = caller.lack(access) else {
+        let Err((lack, refusal)) = self.served.permit(caller, operation, visit.audit) else {
             return Some(operation);
         };
-        let refusal = self.served.refusal(caller, access, lack);
-        let refusal = visit.audit.of(name).refused(Some(caller), refusal);
         if lack == Lack::Scopes {
             visit.challenge.get_or_init(|| refusal);
         }

@@ -65,8 +65,7 @@ async fn answer(
 ) -> Result<Response, Refusal> {
     let (audit, (mut request, body)) = (Audit::begin("mcp"), request.into_parts());
     let caller = served.door.admit(&request, audit).await?;
-    let body = served.door.read(body).await;
-    let body = body.map_err(|refusal| audit.refused(Some(&caller), refusal))?;
+    let body = served.door.read(body, &caller, audit).await?;
     let visit = Arc::new(Visit {
         caller,
         audit,
