@@ -56,6 +56,12 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+pub(crate) fn check_one_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    let from_stdin = paths.into_iter().filter(|path| is_stdin(path)).count();
+    ensure!(from_stdin <= 1, "only one file can be standard input");
+    Ok(())
+}
+
 pub(crate) fn check_size(bytes: u64) -> Result<()> {
     ensure!(bytes <= MAX_BYTES, "it is over the limit of {MAX_MIB} MiB");
     Ok(())

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::{ArgGroup, Args};
 use jsonschema::{ValidationError, error::ValidationErrorKind as Kind};
 use mcp_admin_contracts::registry::{Sequence, Subunits, pulse::capability};
@@ -49,10 +49,7 @@ impl Validate {
         let path = self.input.or(self.output).unwrap_or_default();
         let (schema, is_pulse) = match &self.contract {
             Some(file) => {
-                ensure!(
-                    !(files::is_stdin(file) && files::is_stdin(&path)),
-                    "only one file can be standard input"
-                );
+                files::check_one_stdin([file, &path])?;
                 foreign_schema(file, &self.name, is_input)?
             }
             None => {

@@ -48,8 +48,7 @@ impl Diff {
             .into_iter()
             .chain(&self.new)
             .chain(&self.report.ignore);
-        let from_stdin = paths.filter(|path| files::is_stdin(path)).count();
-        ensure!(from_stdin <= 1, "only one file can be standard input");
+        files::check_one_stdin(paths)?;
 
         let accepted = self.report.ignore_list()?;
         let (mut report, locate) = self.compare()?;

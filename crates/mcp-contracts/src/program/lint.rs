@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{Args, ValueEnum};
 use contract_diff::Level;
 
@@ -35,9 +35,7 @@ enum Client {
 
 impl Lint {
     pub(super) fn run(self) -> Result<Outcome> {
-        let is_stdin_twice =
-            files::is_stdin(&self.file) && self.report.ignore.as_ref() == Some(&self.file);
-        ensure!(!is_stdin_twice, "only one file can be standard input");
+        files::check_one_stdin([&self.file].into_iter().chain(&self.report.ignore))?;
         let clients = self.client.iter().map(|client| match client {
             Client::Openai => contract_diff::Client::OpenAi,
             Client::Gemini => contract_diff::Client::Gemini,
