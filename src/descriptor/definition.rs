@@ -129,7 +129,7 @@ impl Definition {
     pub fn returning<T: JsonSchema>(self) -> Self {
         let written = as_written::<T>();
         // `Value` says nothing, so a schema that was given for it stays.
-        if written == as_written::<Value>() && self.output != json!({}) {
+        if self.output != json!({}) && written == as_written::<Value>() {
             return self;
         }
         self.returning_schema(written)

@@ -7,7 +7,7 @@ pub use super::node_settings::*;
 use super::{
     Capability, Category::Provisioning, SETTINGS_READ, SETTINGS_WRITE, capability::inputs, outputs,
 };
-use crate::descriptor::{Method, Route, payload::closed};
+use crate::descriptor::{Route, payload::closed};
 
 inputs! {
     ListNodes => LIST_NODES,
@@ -76,7 +76,7 @@ pub struct AddNode {
 pub static UPDATE_NODE: Capability = Capability::of::<UpdateNode>(
     "update_node",
     Provisioning,
-    Route::new(Method::Put, "/api/config/nodes/{nodeId}"),
+    Route::put("/api/config/nodes/{nodeId}"),
     SETTINGS_WRITE,
 )
 .taking(NODE_REQUEST)
@@ -105,7 +105,7 @@ pub struct UpdateNode {
 pub static REMOVE_NODE: Capability = Capability::of::<RemoveNode>(
     "remove_node",
     Provisioning,
-    Route::new(Method::Delete, "/api/config/nodes/{nodeId}"),
+    Route::delete("/api/config/nodes/{nodeId}"),
     SETTINGS_WRITE,
 )
 .returning(DONE, outputs::node_changed)

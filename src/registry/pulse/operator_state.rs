@@ -7,7 +7,7 @@ use super::{
     outputs,
 };
 use crate::descriptor::{
-    Method, Route, Timestamp,
+    Route, Timestamp,
     payload::{closed, open},
     whitelist,
 };
@@ -42,7 +42,7 @@ pub struct GetOperatorState {
 pub static SET_OPERATOR_STATE: Capability = Capability::of::<SetOperatorState>(
     "set_operator_state",
     OperatorState,
-    Route::new(Method::Put, PATH),
+    Route::put(PATH),
     MONITORING_WRITE,
 )
 .taking("ResourceOperatorStateInput")
@@ -131,7 +131,7 @@ whitelist! {
 pub static CLEAR_OPERATOR_STATE: Capability = Capability::of::<ClearOperatorState>(
     "clear_operator_state",
     OperatorState,
-    Route::new(Method::Delete, PATH),
+    Route::delete(PATH),
     MONITORING_WRITE,
 )
 .input_unpublished();

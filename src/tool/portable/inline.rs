@@ -58,22 +58,21 @@ impl Inliner<'_> {
         }
         if let Some(reference) = reference {
             let reference = reference.as_str().unwrap_or_default();
-            if self.open.iter().any(|open| open == reference) {
-                describe(node, vec![self.recurs.to_owned()]);
-            }
-            let target = self.resolve(reference, depth)?;
-            absorb(node, target);
+            self.write_out(reference, node, depth)?;
         }
         Ok(())
     }
 
-    fn resolve(&mut self, reference: &str, depth: usize) -> Result<Value, String> {
+    fn write_out(&mut self, reference: &str, node: &mut Node, depth: usize) -> Result<(), String> {
         let target = referent(&json!({ "$ref": reference }), self.source);
         let target =
             target.ok_or_else(|| format!("its input's $ref {reference:?} leads nowhere"))?;
         if self.open.iter().any(|open| open == reference) {
             // Recursion has no finite form: from here down, only the type is declared.
-            return Ok(json!({ "type": Shape::at(self.source, target).kinds().names() }));
+            describe(node, vec![self.recurs.to_owned()]);
+            let kinds = Shape::at(self.source, target).kinds();
+            absorb(node, json!({ "type": kinds.names() }));
+            return Ok(());
         }
         let allowance = self.allowance.checked_sub(target.to_string().len());
         self.allowance = allowance.ok_or("its input's references multiply too far")?;
@@ -81,7 +80,8 @@ impl Inliner<'_> {
         self.open.push(reference.to_owned());
         self.visit(&mut target, depth + 1)?;
         self.open.pop();
-        Ok(target)
+        absorb(node, target);
+        Ok(())
     }
 }
 
